@@ -1,0 +1,28 @@
+# What all targets of the project have in common.
+include(GNUInstallDirs)
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+function(wavecert_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno -fno-semantic-interposition>)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${WAVECERT_WARNINGS_AS_ERRORS})
+endfunction()
+
+# The library wavecert_NAME, from the folder's source/, with the public headers of its include/.
+# It is shared, so that users link neither deal.II nor LibTorch themselves.
+function(wavecert_add_module name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS source/*.cc)
+  add_library(wavecert_${name} SHARED ${sources})
+  add_library(wavecert::${name} ALIAS wavecert_${name})
+  wavecert_configure(wavecert_${name})
+  target_include_directories(wavecert_${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE source)
+  target_link_options(wavecert_${name} PRIVATE LINKER:--as-needed)
+  set_target_properties(wavecert_${name} PROPERTIES EXPORT_NAME ${name})
+endfunction()

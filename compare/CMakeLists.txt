@@ -1,0 +1,10 @@
+find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
+
+wavecert_add_module(compare)
+target_link_libraries(wavecert_compare PUBLIC wavecert::params PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+foreach(module fem pinn)
+  target_include_directories(wavecert_compare PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${module}/include>)
+  if(TARGET wavecert_${module})
+    target_link_libraries(wavecert_compare PUBLIC wavecert::${module})
+  endif()
+endforeach()
