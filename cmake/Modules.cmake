@@ -10,6 +10,8 @@ function(wavecert_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno -fno-semantic-interposition>)
+  # GCC 12 sees overlapping copies in "text" + std::string (its bug 105651).
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${WAVECERT_WARNINGS_AS_ERRORS})
 endfunction()
 
