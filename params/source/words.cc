@@ -54,7 +54,8 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& kn
   const std::string* closest = nullptr;
   std::size_t least = std::min(typed.size(), 2 + typed.size() / 3);
   for (const std::string& candidate : known)
-    if (const std::size_t distance = edit_distance(typed, folded(candidate)); distance < least) {
+    if (const std::size_t distance = edit_distance(typed, folded(candidate));
+        distance < least || (closest && distance == least && typed.starts_with(folded(candidate)))) {
       least = distance;
       closest = &candidate;
     }

@@ -56,7 +56,7 @@ Formula operator+(const Formula& a, const Formula& b) {
 }
 
 Formula operator-(const Formula& a, const Formula& b) {
-  return b.is_zero() ? a : a.is_zero() ? -b : make_node(Operation::subtract, 0, a, &b);
+  return b.is_zero() ? a : a.is_zero() ? -b : is_same(a, b) ? 0.0 : make_node(Operation::subtract, 0, a, &b);
 }
 
 Formula operator*(const Formula& a, const Formula& b) {
