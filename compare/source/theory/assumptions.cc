@@ -4,6 +4,8 @@
 #include "theory/nonlinearity.h"
 #include "theory/sampling.h"
 
+#include <wavecert/params/point_text.h>
+
 #include <fmt/format.h>
 
 namespace wavecert::compare {
@@ -58,8 +60,7 @@ Assumption check_damping(const Problem& problem) {
     return conclude(fails, "there is no damping: a = 0");
   Index lowest = 0;
   if (values.minCoeff(&lowest) < -negligible)
-    return conclude(fails, fmt::format("a = {:.4g} at {}", values[lowest],
-                                       place_in_space(points.row(lowest), problem.dimension())));
+    return conclude(fails, fmt::format("a = {:.4g} at {}", values[lowest], point_text(points.row(lowest), false)));
 
   if (a.kink_arguments().empty()) {
     // An analytic function that is not zero has a reciprocal in some Lᵖ, by Łojasiewicz's inequality.
@@ -74,7 +75,7 @@ Assumption check_damping(const Problem& problem) {
   const Array beside = a.evaluate(shifted);
   for (Index i = 0; i < values.size(); ++i)
     if (values[i] == 0 && beside[i] == 0 && problem.domain->contains(shifted.row(i).head(problem.dimension())))
-      return conclude(fails, "a = 0 on a whole region, around " + place_in_space(points.row(i), problem.dimension()));
+      return conclude(fails, "a = 0 on a whole region, around " + point_text(points.row(i), false));
   return conclude(unknown, "a comes close to 0 and is not smooth, so 1/a may lie in no Lp");
 }
 

@@ -3,6 +3,7 @@
 #include "theory/nonlinearity.h"
 #include "theory/sampling.h"
 
+#include <wavecert/params/point_text.h>
 #include <wavecert/params/regularity.h>
 
 #include <fmt/core.h>
@@ -100,14 +101,14 @@ Assumption check_compatibility(const Problem& problem) {
           return conclude(AssumptionStatus::fails,
                           fmt::format("at t = 0, {}{} misses the boundary condition by {:.3g} at {}",
                                       is_flux ? "the flux of " : "", name, size,
-                                      place_in_space(rule.coordinates.row(worst), dimension)),
+                                      point_text(space_time_points(rule, Array::Zero(1)).row(worst), false)),
                           {{"order", n}, {"mismatch", size}});
       }
     if (n < 2)
       if (const auto kink = find_kink(derivatives[n], problem, least_regularity - n))
         return conclude(AssumptionStatus::fails,
                         fmt::format("the initial {} is not of class C{} at {}", n == 0 ? "displacement" : "velocity",
-                                    least_regularity - n, place_in_space(*kink, dimension)));
+                                    least_regularity - n, point_text(*kink, false)));
   }
   return conclude(AssumptionStatus::met,
                   "at t = 0, u and its first four time derivatives meet the boundary conditions");

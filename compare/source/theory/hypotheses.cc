@@ -2,8 +2,8 @@
 
 #include "theory/gronwall.h"
 #include "theory/nonlinearity.h"
-#include "theory/sampling.h"
 
+#include <wavecert/params/point_text.h>
 #include <wavecert/params/regularity.h>
 
 #include <fmt/core.h>
@@ -14,7 +14,7 @@ namespace {
 void require_smooth(const char* name, const Formula& formula, const Problem& problem, unsigned order) {
   if (const auto kink = formula.constant() ? std::nullopt : find_kink(formula, problem, order))
     throw NotApplicable(fmt::format("{} must be of class C{}, and is not at {}", name, order,
-                                    place_in_space(*kink, problem.dimension())));
+                                    point_text(*kink, formula.depends_on(Variable::t))));
 }
 
 void require_smooth_constraints(const Problem& problem, const pinn::Network& network, unsigned order) {

@@ -2,6 +2,7 @@
 
 #include "theory/sampling.h"
 
+#include <wavecert/params/point_text.h>
 #include <wavecert/params/program.h>
 #include <wavecert/params/regularity.h>
 
@@ -103,7 +104,7 @@ Growth growth_of_power(const Problem& problem, const Points& points, double degr
   Growth growth{.status = AssumptionStatus::met, .reason = {}, .r = degree - 1};
   for (const Formula& coefficient : {positive, negative}) {
     if (const auto kink = coefficient.constant() ? std::nullopt : find_kink(coefficient, problem, order))
-      return growth_fails("f is not three times differentiable at " + place_in_space(*kink, problem.dimension()));
+      return growth_fails("f is not three times differentiable at " + point_text(*kink, false));
     const Array norms = smooth_norms(coefficient, problem, order);
     const double largest = enclose(coefficient, problem.region()).magnitude();
     if (!norms.allFinite() || !std::isfinite(largest))
@@ -138,7 +139,7 @@ Growth derive_growth(const Problem& problem) {
     for (Index i = 0; i < values.size(); ++i)
       if (std::abs(values[i]) > 1e-14)
         return growth_fails(fmt::format("{} must vanish at u = 0, but is {:.4g} there (at {})", name, values[i],
-                                        place_in_space(points.row(i), problem.dimension())));
+                                        point_text(points.row(i), false)));
   }
 
   int budget = 10000;

@@ -2,8 +2,6 @@
 
 #include <wavecert/params/program.h>
 
-#include <fmt/core.h>
-
 namespace wavecert::compare::paper {
 
 Table scattered_points(Index count, Index dimension) {
@@ -105,15 +103,6 @@ Array smooth_norms(const Formula& formula, const Problem& problem, unsigned orde
     norms[n] = supremum(norms.head(n + 1));
   }
   return norms;
-}
-
-std::string place_in_space(const Array& point, unsigned dimension) {
-  std::string text;
-  for (unsigned axis = 0; axis < dimension; ++axis) {
-    const std::string name = dimension <= 3 ? std::string(1, "xyz"[axis]) : fmt::format("x{}", axis + 1);
-    text += fmt::format("{}{} = {:.4g}", axis == 0 ? "" : ", ", name, point[axis]);
-  }
-  return text;
 }
 
 } // namespace wavecert::compare::paper

@@ -31,7 +31,4 @@ std::vector<std::vector<Formula>> partial_derivatives(const Formula& formula, co
 /// Entry n is the Cⁿ norm of a formula in x and t, by sampling: its largest partial derivative up to order n.
 Array smooth_norms(const Formula& formula, const Problem& problem, unsigned order);
 
-/// Such as "x = 0.5, y = 0", from the space coordinates of `point`.
-std::string place_in_space(const Array& point, unsigned dimension);
-
 } // namespace wavecert::compare::paper
