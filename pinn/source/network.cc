@@ -1,4 +1,4 @@
-#include "kernels/kernels.h"
+#include "jet_layout.h"
 
 #include <wavecert/params/errors.h>
 #include <wavecert/params/parallel.h>
@@ -9,31 +9,6 @@
 
 namespace wavecert::pinn {
 namespace {
-
-/// The members of `jets` that `order` fills, in the order of the channels: v, v_t, ∇v, v_tt, ∂_i²v, ∂_i v_t.
-std::vector<double*> jet_columns(Jets& jets) {
-  std::vector<double*> columns;
-  const auto add = [&](auto& member) {
-    for (Index column = 0; column < member.cols() && member.size() > 0; ++column)
-      columns.push_back(member.col(column).data());
-  };
-  add(jets.value);
-  add(jets.time);
-  add(jets.gradient);
-  add(jets.time_time);
-  add(jets.space_space);
-  add(jets.gradient_time);
-  return columns;
-}
-
-kernels::JetChannels jet_channels(Index dimension, JetOrder order) {
-  kernels::JetChannels channels{order == JetOrder::velocity ? 1 : 1 + dimension, {}};
-  for (Index channel = 1; order >= JetOrder::second && channel <= channels.firsts; ++channel)
-    channels.pairs.emplace_back(channel, channel);
-  for (Index channel = 2; order == JetOrder::mixed && channel <= channels.firsts; ++channel)
-    channels.pairs.emplace_back(1, channel);
-  return channels;
-}
 
 /// Replaces the jets of N by those of offset + factor · N. Higher derivatives go first, since they read the lower.
 void apply_constraints(const std::vector<double*>& columns, Jets offset, Jets factor,
@@ -89,15 +64,10 @@ private:
   void evaluate_layers(const Points& points, const kernels::JetChannels& channels,
                        const std::vector<double*>& columns) const {
     using kernels::block_size;
-    const Index inputs = points.cols();
     Array workspace(kernels::jet_workspace_size(architecture_, channels));
     for (Index begin = 0; begin < points.rows(); begin += block_size) {
       const Index count = std::min(block_size, points.rows() - begin);
-      Eigen::Map<Table> seeds(workspace.data(), block_size, channels.size() * inputs);
-      seeds.setZero();
-      seeds.topLeftCorner(count, inputs) = points.middleRows(begin, count);
-      for (Index channel = 1; channel <= channels.firsts; ++channel)
-        seeds.col(channel * inputs + (channel == 1 ? inputs - 1 : channel - 2)).setOnes();
+      seed_jets(points, begin, count, channels, workspace.data());
       kernels::push_jets(architecture_, parameters_.data(), channels, workspace.data());
       for (Index channel = 0; channel < channels.size(); ++channel)
         std::copy_n(workspace.data() + channel * block_size, count, columns[channel] + begin);

@@ -86,6 +86,22 @@ void activate_with(const double* sums, const double* bias, Index neurons, double
   }
 }
 
+void multiply_jets(const double* weights, Index rows, Index depth, Index channels, const double* in, double* out) {
+  multiply({weights, depth, 1}, rows, depth, channels, in, out);
+}
+
+void activate(Activation activation, const double* sums, const double* bias, Index neurons, double* values,
+              double* slopes) {
+  switch (activation) {
+  case Activation::tanh: return activate_with<tanh_slopes>(sums, bias, neurons, values, slopes);
+  case Activation::sin: return activate_with<sin_slopes>(sums, bias, neurons, values, slopes);
+  case Activation::sigmoid: return activate_with<sigmoid_slopes>(sums, bias, neurons, values, slopes);
+  case Activation::silu: return activate_with<silu_slopes>(sums, bias, neurons, values, slopes);
+  case Activation::gelu: return activate_with<gelu_slopes>(sums, bias, neurons, values, slopes);
+  case Activation::softplus: return activate_with<softplus_slopes>(sums, bias, neurons, values, slopes);
+  }
+}
+
 /// Applies the layer's matrix to all channels. Then applies the bias and the activation to the value channel, which
 /// goes to `values`; without an activation it stays in `sums`.
 void apply_layer(const Architecture::Layer& layer, const double* parameters, Index channels, const double* inputs,
@@ -97,14 +113,7 @@ void apply_layer(const Architecture::Layer& layer, const double* parameters, Ind
       store(load(sums + at) + number(bias[at / block_size]), sums + at);
     return;
   }
-  switch (*layer.activation) {
-  case Activation::tanh: return activate_with<tanh_slopes>(sums, bias, layer.outputs, values, slopes);
-  case Activation::sin: return activate_with<sin_slopes>(sums, bias, layer.outputs, values, slopes);
-  case Activation::sigmoid: return activate_with<sigmoid_slopes>(sums, bias, layer.outputs, values, slopes);
-  case Activation::silu: return activate_with<silu_slopes>(sums, bias, layer.outputs, values, slopes);
-  case Activation::gelu: return activate_with<gelu_slopes>(sums, bias, layer.outputs, values, slopes);
-  case Activation::softplus: return activate_with<softplus_slopes>(sums, bias, layer.outputs, values, slopes);
-  }
+  activate(*layer.activation, sums, bias, layer.outputs, values, slopes);
 }
 
 void push_jets(const Architecture& architecture, const double* parameters, const JetChannels& channels,
@@ -244,12 +253,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace wavecert::pinn::kernels {
 
+HWY_EXPORT(multiply_jets);
+HWY_EXPORT(activate);
 HWY_EXPORT(push_jets);
 HWY_EXPORT(push_forward);
 HWY_EXPORT(pull_back);
 HWY_EXPORT(add_gradient);
 HWY_EXPORT(write_jacobian);
 HWY_EXPORT(add_gram);
+
+void multiply_jets(const double* weights, Index rows, Index depth, Index channels, const double* in, double* out) {
+  HWY_DYNAMIC_DISPATCH(multiply_jets)(weights, rows, depth, channels, in, out);
+}
+
+void activate(Activation activation, const double* sums, const double* bias, Index neurons, double* values,
+              double* slopes) {
+  HWY_DYNAMIC_DISPATCH(activate)(activation, sums, bias, neurons, values, slopes);
+}
 
 Index jet_workspace_size(const Architecture& architecture, const JetChannels& channels) {
   return (2 * channels.size() + 3) * architecture.width() * block_size;

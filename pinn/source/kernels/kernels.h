@@ -25,6 +25,13 @@ Index jet_workspace_size(const Architecture& architecture, const JetChannels& ch
 void push_jets(const Architecture& architecture, const double* parameters, const JetChannels& channels,
                double* workspace);
 
+/// out = weights · in in each channel, for a row-major matrix of rows × depth.
+void multiply_jets(const double* weights, Index rows, Index depth, Index channels, const double* in, double* out);
+
+/// values = σ(sums + bias) for one channel. `slopes` receives σ', σ'' and σ''', one after the other.
+void activate(Activation activation, const double* sums, const double* bias, Index neurons, double* values,
+              double* slopes);
+
 /// The operator K = Σ s_j ∂_j² + b·∇ on one block. Each member has a column for each input, `stride` apart.
 struct OperatorBlock {
   const double* inputs;
