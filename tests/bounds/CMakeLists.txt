@@ -1,0 +1,1 @@
+wavecert_add_tests(bounds compare wavecert::compare)
