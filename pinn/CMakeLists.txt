@@ -1,10 +1,16 @@
 find_package(hwy 1.0 REQUIRED GLOBAL)
+find_package(LAPACK REQUIRED GLOBAL)
+find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
+find_package(Torch REQUIRED GLOBAL)
 
 wavecert_add_module(pinn)
-target_link_libraries(wavecert_pinn PUBLIC wavecert::params PRIVATE Boost::headers fmt::fmt hwy::hwy)
+target_link_libraries(wavecert_pinn PUBLIC wavecert::params
+  PRIVATE Boost::headers fmt::fmt hwy::hwy LAPACK::LAPACK nlohmann_json::nlohmann_json torch)
 # Highway compiles this file once for each instruction set, by having it include itself.
 set_source_files_properties(source/kernels/kernels.cc PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -ffp-contract=fast)
+# Their time goes into libraries, so optimising them only slows the build.
+set_source_files_properties(source/torch_network.cc source/training/checkpoint.cc PROPERTIES COMPILE_OPTIONS -O1)
 
 # Model files. ONNX's CMake package would define targets that LibTorch's may define too, and libzip's needs its tools.
 find_package(PkgConfig REQUIRED)

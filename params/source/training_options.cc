@@ -3,17 +3,19 @@
 namespace wavecert {
 
 void declare(Section& section, NetworkOptions& options) {
-  section.counts("Hidden layers", options.hidden_layers, 1, 4096, "The width of each hidden layer, such as 80, 80.");
-  section.choice<std::optional<Activation>>("Activation", options.activation,
-                                            {{"auto", std::nullopt},
-                                             {"tanh", Activation::tanh},
-                                             {"sin", Activation::sin},
-                                             {"sigmoid", Activation::sigmoid},
-                                             {"silu", Activation::silu},
-                                             {"gelu", Activation::gelu},
-                                             {"softplus", Activation::softplus}},
-                                            "Training takes tanh for auto. A torch.save file does not record its "
-                                            "activation, so it must be named here.");
+  section.counts("Hidden layers", options.hidden_layers, 1, 4096,
+                 "The width of each hidden layer, such as 80, 80. With auto, the network grows as it trains.");
+  section.choice<std::optional<Activation>>(
+      "Activation", options.activation,
+      {{"auto", std::nullopt},
+       {"tanh", Activation::tanh},
+       {"sin", Activation::sin},
+       {"sigmoid", Activation::sigmoid},
+       {"silu", Activation::silu},
+       {"gelu", Activation::gelu},
+       {"softplus", Activation::softplus}},
+      "With auto, training takes tanh if Hidden layers is set, and otherwise sin. A torch.save file does not record "
+      "its activation, so it must be named here.");
   section.text("Input order", options.input_order,
                "The order of an imported network's inputs, such as t, x. If empty: x, y, z, then t.");
 }
@@ -30,13 +32,22 @@ void declare(Section& section, TrainingOptions& options) {
   section.choice<Quadrature>("Quadrature", options.quadrature,
                              {{"gauss", Quadrature::gauss}, {"midpoint", Quadrature::midpoint}},
                              "The rule that gives the training points and their weights.");
-  section.count("Points per axis", options.points_per_axis, 1, 100000, "Training points along each axis and in time.");
-  section.count("Iterations", options.iterations, 0, 100000000, "The most steps of the optimiser.");
+  section.count(
+      "Points per axis", options.points_per_axis, 1, 100000,
+      "Training points along each axis and in time. With auto, their number follows the network and the residual.");
+  section.count("Iterations", options.iterations, 0, 100000000,
+                "The most steps of the optimiser. If set, it replaces the automatic Tolerance and Work limit.");
   section.count("Seed", options.seed, 0, 4294967295U, "Seeds the initial weights.");
   section.number("Time limit", options.time_limit, 0, 1e9,
                  "Seconds after which training stops. A run that is cut off in this way is not reproducible.");
   section.number("Target error", options.target_error, 0, 1e300,
                  "Training stops once the energy bound on the H1(0,T;L2) error is under this.");
+  section.number("Tolerance", options.tolerance, 0, 1,
+                 "Training stops once the residual on unseen points, relative to the size of u_tt, is under this.");
+  section.number(
+      "Work limit", options.work_limit, 0, 1e12,
+      "Training stops after this many 10^12 floating-point operations. Unlike Time limit, it is reproducible.");
+  section.number("Learning rate", options.learning_rate, 1e-12, 1e3, "The step size of Adam.");
 }
 
 } // namespace wavecert

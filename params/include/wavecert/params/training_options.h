@@ -12,7 +12,8 @@ enum class Constraints { exact, soft };
 /// `subsection Network`.
 struct NetworkOptions {
   std::vector<unsigned> hidden_layers; ///< empty: chosen from the problem
-  /// Unset means tanh for training. A weights file does not record it, so importing one needs it set.
+  /// Unset, training takes tanh for given layers and sin for its own. A weights file does not record it, so importing
+  /// one needs it set.
   std::optional<Activation> activation;
   /// The inputs of an imported network, such as "t, x". Empty means the space coordinates, then time.
   std::string input_order;
@@ -28,6 +29,9 @@ struct TrainingOptions {
   unsigned seed = 0;
   std::optional<double> time_limit;
   std::optional<double> target_error;
+  std::optional<double> tolerance;  ///< on the residual, relative to the size of u_tt
+  std::optional<double> work_limit; ///< in 10¹² floating-point operations
+  double learning_rate = 1e-3;      ///< Adam's
 };
 
 void declare(Section& section, NetworkOptions& options);

@@ -8,7 +8,8 @@
 
 namespace wavecert::pinn {
 
-/// One iterate. Residuals are the square root of the loss, that is, the training error of the paper.
+/// One iterate; the initial weights are iteration 0. Residuals are the square root of the loss. With
+/// `Constraints = soft`, or where all constraints are exact, that is the training error of the paper.
 struct TrainingStep {
   unsigned iteration = 0;
   double seconds = 0; ///< spent in training so far, without the time in `stop_when`
@@ -20,9 +21,9 @@ struct TrainingSummary {
   unsigned iterations = 0;
   unsigned evaluations = 0; ///< of the residuals on all training points
   std::string stop_reason;
-  Constraints constraints = Constraints::exact;
+  Constraints constraints = Constraints::exact; ///< exact if the initial and all Dirichlet data are built in
   Quadrature quadrature = Quadrature::gauss;
-  std::vector<Index> points_per_axis; ///< of the last rule: space, then time
+  std::vector<Index> points_per_axis; ///< of the last rule: space, then time. Automatic Gauss points are some of its
   Index points = 0;                   ///< inside, on the boundary and at t = 0
   std::vector<TrainingStep> history;
 };
