@@ -4,7 +4,7 @@ The figures are ONNX Runtime's values, and derivatives by the framework's own au
 The tests need neither Python nor this script. To run it:
 
     pip install torch onnx onnxscript onnxruntime deepxde jax2onnx keras
-    python tests/model_files/make_exported.py [torch] [deepxde] [jax] [keras]
+    python tests/model_files/make_exported.py [torch] [weights] [deepxde] [jax] [keras]
 """
 
 import json
@@ -12,6 +12,7 @@ import math
 import os
 import sys
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,7 @@ class Model(nn.Module):
 
 def layers(activation: Callable[[], nn.Module], sizes: Sequence[int] = (3, 5, 4, 1)) -> nn.Sequential:
     parts: list[nn.Module] = []
-    for inputs, outputs in zip(sizes, sizes[1:], strict=False):
+    for inputs, outputs in pairwise(sizes):
         parts += [nn.Linear(inputs, outputs), activation()]
     return nn.Sequential(*parts[:-1])
 
@@ -200,18 +201,24 @@ def from_torch() -> Figures:
     axes = {name: {0: "n"} for name in "txy"}
     export("named_inputs_f64.onnx", separate, columns, list(axes), dynamo=False, dynamic_axes=axes)
     figures |= finish("named_inputs_f64.onnx", torch_jets(separate.get_submodule("net")), columns)
-    return figures | weight_files()
+    return figures
 
 
 def weight_files() -> Figures:
+    torch.manual_seed(0)
     plain = layers(nn.SiLU)
     torch.save(plain.state_dict(), FOLDER / "state_dict_silu.pt")
+    torch.save(nn.Sequential(*plain, nn.SiLU()).state_dict(), FOLDER / "final_activation.pt")
+    torch.save(nn.Sequential(plain[0], *plain[2:]).state_dict(), FOLDER / "uneven.pt")
+    torch.save(plain.state_dict() | {"2.bias": torch.full([4], math.nan)}, FOLDER / "diverged.pt")
     torch.save(plain, FOLDER / "whole_module.pt")
     torch.save(plain.state_dict(), FOLDER / "legacy.pt", _use_new_zipfile_serialization=False)
     torch.save({"model": plain.state_dict(), "average": layers(nn.SiLU).state_dict()}, FOLDER / "two_networks.pt")
     torch.save(torch_models()["fourier"].state_dict(), FOLDER / "extra_tensor.pt")
-    torch.save(nn.ModuleDict({"a": nn.Linear(3, 3), "b": nn.Linear(3, 3), "c": nn.Linear(3, 1)}).state_dict(),
-               FOLDER / "unordered.pt")  # fmt: skip
+    torch.save(
+        nn.ModuleDict({"a": nn.Linear(3, 3), "b": nn.Linear(3, 3), "c": nn.Linear(3, 1)}).state_dict(),
+        FOLDER / "unordered.pt",
+    )
     figures = {"state_dict_silu.pt": {"jets": torch_jets(plain.double())}}
 
     # Layers registered out of order, a transposed weight, half precision, and an optimiser and objects beside them.
@@ -276,7 +283,13 @@ def from_keras() -> Figures:
 
 
 def main() -> None:
-    sources = {"torch": from_torch, "deepxde": from_deepxde, "jax": from_jax, "keras": from_keras}
+    sources = {
+        "torch": from_torch,
+        "weights": weight_files,
+        "deepxde": from_deepxde,
+        "jax": from_jax,
+        "keras": from_keras,
+    }
     for source in sys.argv[1:] or sources:
         figures = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
         figures |= {"points": POINTS.tolist()} | sources[source]()

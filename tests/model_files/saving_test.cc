@@ -99,7 +99,7 @@ TEST(Saving, AKinkInTheOffsetIsNamed) {
 }
 
 TEST(Saving, TheSampleOfFormat1StillOpens) {
-  const auto network = pinn::load_model(source_path("tests/data/models/format_1.onnx"), unit_square());
+  const auto network = pinn::load_model(source_path("tests/data/saved_format_1.onnx"), unit_square());
   const Points points = random_points(unit_square(), 20);
   EXPECT_NE(network->perceptron(), nullptr);
   EXPECT_LT(relative_difference(jet_table(*network, points),

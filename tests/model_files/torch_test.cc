@@ -24,7 +24,10 @@ TEST(TorchFiles, WhatIsAmbiguousOrNotPlainIsRefused) {
                                     {"legacy.pt", "before 1.6"},
                                     {"two_networks.pt", "'average' and 'model'"},
                                     {"extra_tensor.pt", "'frequencies'"},
-                                    {"unordered.pt", "order"}})
+                                    {"final_activation.pt", "'5' comes after the last"},
+                                    {"uneven.pt", "unevenly"},
+                                    {"diverged.pt", "'2.bias': it holds NaN"},
+                                    {"unordered.pt", "give their order"}})
     EXPECT_THAT([file = exported(name)] { pinn::load_model(file, 2, with_tanh); }, fails_with<InputError>(name, cause));
   EXPECT_THAT([] { pinn::load_model(deepxde_checkpoint, 1, with_tanh); },
               fails_with<InputError>("takes 3 inputs", "x, t"));

@@ -1,5 +1,6 @@
 #include "jet_layout.h"
 #include "model_files/graph.h"
+#include "model_files/numbers.h"
 
 #include <wavecert/params/errors.h>
 #include <wavecert/params/parallel.h>
@@ -76,6 +77,7 @@ public:
       : dimension_(graph.dimension()), output_(output - graph.step_of(output).first), kink_(std::move(kink)) {
     collect_tasks(graph, graph.neurons()[output].step);
     place_tasks();
+    check_live_neurons(room_ + 3 * widest_);
   }
 
   unsigned dimension() const override { return dimension_; }

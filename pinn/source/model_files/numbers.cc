@@ -2,6 +2,8 @@
 
 #include <wavecert/params/errors.h>
 
+#include <fmt/core.h>
+
 #include <bit>
 #include <cstring>
 
@@ -32,6 +34,13 @@ auto with_stored_type(NumberType type, const Use& use) {
 
 std::size_t byte_size(NumberType type) {
   return with_stored_type(type, [](auto number) { return sizeof number; });
+}
+
+void check_live_neurons(Index count) {
+  if (count > max_live_neurons)
+    throw InputError(
+        fmt::format("its layers are too wide: they need room for {} values for each point, and the limit is {}", count,
+                    max_live_neurons));
 }
 
 double finite_weight(double number) {

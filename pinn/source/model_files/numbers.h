@@ -8,10 +8,11 @@ namespace wavecert::pinn::model_files {
 
 // Limits of size, stated in docs/models.md.
 constexpr std::uintmax_t max_file_bytes = 512U << 20U;
-constexpr std::uintmax_t max_pickle_bytes = 16U << 20U; ///< all of a torch.save file but its tensors
+constexpr std::uintmax_t max_pickle_bytes = 4U << 20U; ///< all of a torch.save file but its tensors
 constexpr Index max_weights = 20'000'000;
-constexpr Index max_numbers = 50'000'000; ///< in all tensors of a graph, the computed ones included
-constexpr Index max_neurons = 1'000'000;  ///< the values that are computed for each point
+constexpr Index max_numbers = 50'000'000;   ///< in all tensors of a graph, the computed ones included
+constexpr Index max_neurons = 1'000'000;    ///< the values that are computed for each point
+constexpr Index max_live_neurons = 100'000; ///< those that are needed at the same time
 constexpr Index max_nodes = 100'000;
 constexpr Index max_rank = 16;
 
@@ -22,6 +23,9 @@ constexpr bool is_floating(NumberType type) {
 }
 
 std::size_t byte_size(NumberType type);
+
+/// Throws InputError if a block of points would need room for more than max_live_neurons.
+void check_live_neurons(Index count);
 
 /// Throws InputError for NaN and infinity.
 double finite_weight(double number);

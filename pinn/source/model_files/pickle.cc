@@ -91,6 +91,8 @@ private:
     target.insert(target.end(), items.begin(), items.end());
   }
 
+  void set_attributes(std::size_t state) { pickle_.objects[top()].attributes = state; }
+
   void recall(std::uint64_t key) {
     if (!memo_.contains(key))
       fail();
@@ -153,7 +155,7 @@ private:
     case 0x80: read(1); break;                            // PROTO
     case 0x95: read(8); break;                            // FRAME
     case '(': marks_.push_back(stack_.size()); break;     // MARK
-    case 'b':                                             // BUILD: an object's attributes are not needed
+    case 'b': set_attributes(pop(1).front()); break;      // BUILD
     case '0': pop(1); break;                              // POP
     case '1': pop_to_mark(); break;                       // POP_MARK
     case 'q': memo_[read_unsigned(1)] = top(); break;     // BINPUT

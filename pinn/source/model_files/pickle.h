@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -22,7 +23,8 @@ struct PickledObject {
   Kind kind = Kind::other;
   std::int64_t integer = 0;
   std::string_view text = {};
-  std::vector<std::size_t> items = {}; ///< positions in Pickle::objects
+  std::vector<std::size_t> items = {};                  ///< positions in Pickle::objects
+  std::optional<std::size_t> attributes = std::nullopt; ///< the position of the state that was given to it
 };
 
 struct Pickle {

@@ -2,6 +2,8 @@
 // pass. The order is therefore taken from the numbers in the names, and from the shapes.
 #include "model_files/state_dict.h"
 
+#include "model_files/numbers.h"
+
 #include <wavecert/params/errors.h>
 
 #include <fmt/core.h>
@@ -12,8 +14,11 @@
 namespace wavecert::pinn::model_files {
 namespace {
 
-/// Layers whose names differ only in their last number, by that number.
-using Series = std::map<Index, Perceptron::Layer>;
+/// Layers whose names differ only in their last number.
+struct Series {
+  std::string pattern; ///< the name, with # for the number
+  std::map<Index, Perceptron::Layer> layers;
+};
 
 [[noreturn]] void refuse_network(const std::string& cause) {
   throw InputError(fmt::format("{}; {}", cause, export_advice));
@@ -32,8 +37,8 @@ std::pair<std::string, Index> split_number(std::string name) {
   return {name.replace(begin, end - begin, "#"), number};
 }
 
-std::vector<Series> find_series(const StateDict& tensors) {
-  std::map<std::string, Series> by_pattern;
+std::vector<Series> find_series(const std::map<std::string, StoredTensor>& tensors) {
+  std::map<std::string, std::map<Index, Perceptron::Layer>> by_pattern;
   for (const auto& [name, tensor] : tensors) {
     const std::string prefix = name.substr(0, name.rfind('.') + 1);
     const auto weight = tensors.find(prefix + "weight");
@@ -48,6 +53,7 @@ std::vector<Series> find_series(const StateDict& tensors) {
                                  "multilayer network",
                                  name));
     Perceptron::Layer& layer = by_pattern[pattern][number];
+    check_live_neurons(4 * tensor.values.rows());
     layer.weights = tensor.values;
     layer.bias.setZero(tensor.values.rows());
     if (const auto bias = tensors.find(prefix + "bias"); bias != tensors.end() && bias->second.rank == 1)
@@ -62,7 +68,7 @@ std::vector<Series> find_series(const StateDict& tensors) {
     if (!gaps.empty() && std::ranges::count(gaps, gaps.front()) != std::ssize(gaps))
       refuse_network(fmt::format(
           "the layers '{}weight' are numbered unevenly, so different things may lie between them", pattern));
-    all.push_back(std::move(series));
+    all.push_back({pattern, std::move(series)});
   }
   return all;
 }
@@ -70,7 +76,7 @@ std::vector<Series> find_series(const StateDict& tensors) {
 bool fits_together(const std::vector<Series>& all, const std::vector<std::size_t>& order) {
   Index width = -1;
   for (const std::size_t k : order)
-    for (const auto& [number, layer] : all[k]) {
+    for (const auto& [number, layer] : all[k].layers) {
       if (width >= 0 && layer.weights.cols() != width)
         return false;
       width = layer.weights.rows();
@@ -78,10 +84,19 @@ bool fits_together(const std::vector<Series>& all, const std::vector<std::size_t
   return width == 1;
 }
 
+/// Refuses a module without weights at place `number` of a series: a scaling of the inputs, say, or a final tanh.
+void check_no_module_at(const StateDict& state, const Series& series, Index number, const char* where) {
+  if (!series.pattern.ends_with("#."))
+    return;
+  const std::string name = series.pattern.substr(0, series.pattern.size() - 2) + std::to_string(number);
+  if (state.modules.contains(name))
+    refuse_network(fmt::format("the module '{}' comes {} layer, and the file does not say what it does", name, where));
+}
+
 } // namespace
 
-std::vector<Perceptron::Layer> chain_layers(const StateDict& tensors) {
-  std::vector<Series> all = find_series(tensors);
+std::vector<Perceptron::Layer> chain_layers(const StateDict& state) {
+  std::vector<Series> all = find_series(state.tensors);
   constexpr std::size_t most_series = 7;
   if (all.size() > most_series)
     refuse_network("the names of its layers do not give their order");
@@ -97,9 +112,13 @@ std::vector<Perceptron::Layer> chain_layers(const StateDict& tensors) {
   if (possible.size() > 1)
     refuse_network("neither the names nor the shapes of its layers give their order");
 
+  const Series &first = all[possible.front().front()], &last = all[possible.front().back()];
+  check_no_module_at(state, first, first.layers.begin()->first - 1, "before the first");
+  check_no_module_at(state, last, last.layers.rbegin()->first + 1, "after the last");
+
   std::vector<Perceptron::Layer> layers;
   for (const std::size_t k : possible.front())
-    for (auto& [number, layer] : all[k])
+    for (auto& [number, layer] : all[k].layers)
       layers.push_back(std::move(layer));
   return layers;
 }

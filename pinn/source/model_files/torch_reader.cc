@@ -7,8 +7,6 @@
 #include <fmt/ranges.h>
 #include <zip.h>
 
-#include <set>
-
 namespace wavecert::pinn::model_files {
 namespace {
 
@@ -75,17 +73,18 @@ public:
     if (networks.size() > 1)
       throw InputError(fmt::format("it holds several networks, such as '{}' and '{}'; save the state_dict of one alone",
                                    networks.begin()->first, networks.rbegin()->first));
-    StateDict tensors;
-    for (const auto& [name, value] : entries(*networks.begin()->second))
+    const PickledObject& network = *networks.begin()->second;
+    StateDict state{{}, module_names(network)};
+    for (const auto& [name, value] : entries(network))
       if (const PickledObject* arguments = tensor_arguments(*value))
         try {
-          tensors[name] = read_tensor(*arguments);
+          state.tensors[name] = read_tensor(*arguments);
         } catch (const InputError& error) {
           throw InputError(fmt::format("the tensor '{}': {}", name, error.what()));
         }
       else if (value->kind == Kind::call && name.ends_with("bias"))
         throw InputError(fmt::format("'{}' is not an ordinary tensor; {}", name, export_advice));
-    return tensors;
+    return state;
   }
 
 private:
@@ -119,6 +118,15 @@ private:
             &item(object, k + 1);
       }
     return found;
+  }
+
+  std::set<std::string> module_names(const PickledObject& network) const {
+    std::set<std::string> names;
+    if (network.attributes)
+      if (const auto attributes = entries(pickle_.objects[*network.attributes]); attributes.contains("_metadata"))
+        for (const auto& entry : entries(*attributes.at("_metadata")))
+          names.insert(entry.first);
+    return names;
   }
 
   /// The storage, offset, shape and strides of a tensor; null for other objects.
