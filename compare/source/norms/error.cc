@@ -1,0 +1,105 @@
+#include "norms/refinement.h"
+
+#include <numeric>
+
+namespace wavecert::compare {
+namespace norms {
+namespace {
+
+void raise_suprema(Suprema& suprema, const Array& value, const Array& time, const Table& gradient) {
+  suprema.value = std::max(suprema.value, value.abs().maxCoeff());
+  suprema.time = std::max(suprema.time, time.abs().maxCoeff());
+  if (gradient.size() > 0)
+    suprema.gradient = std::max(suprema.gradient, std::sqrt(gradient.square().rowwise().sum().maxCoeff()));
+}
+
+class ErrorMeter {
+public:
+  ErrorMeter(const Problem& problem, const Field& approximation, const Field& solution)
+      : problem_(problem), approximation_(approximation), solution_(solution) {}
+
+  void integrate(const Grid& grid) {
+    Table squares(grid.time.points.size(), 4); // of e, e_t, u and u_t at each time
+    for_each_time_batch(grid.space.size(), grid.time.points, [&](Index first, const Array& times) {
+      const auto [error, solution] = sample(grid.space, times, JetOrder::velocity);
+      Index column = 0;
+      for (const Array* values : {&error.value, &error.time, &solution.value, &solution.time})
+        squares.col(column++).segment(first, times.size()) = space_integrals(grid.space.weights, values->square());
+    });
+    const Array total = (squares.colwise() * grid.time.weights).colwise().sum();
+    result.l2 = std::sqrt(total[0]);
+    result.h1_l2 = std::sqrt(total[0] + total[1]);
+    result.solution_l2 = std::sqrt(total[2]);
+    result.solution_h1_l2 = std::sqrt(total[2] + total[3]);
+
+    const Array at_time = squares.col(0) + squares.col(1), parts = at_time * grid.time.weights;
+    Array sums(parts.size());
+    std::partial_sum(parts.begin(), parts.end(), sums.begin());
+    result.at_time = {grid.time.points, at_time.sqrt()};
+    result.until_time = {grid.time.points, (sums - parts / 2).sqrt()};
+  }
+
+  // Gauss points miss the boundary and both ends of time, where suprema often lie.
+  void sample_suprema(const Grid& grid) {
+    Array times(grid.time.points.size() + 2);
+    times << 0, grid.time.points, problem_.end_time;
+    std::vector<SpacePoints> parts{grid.space};
+    for (const BoundaryRule& rule :
+         problem_.domain->boundary_rules(Quadrature::gauss, {grid.counts.begin(), grid.counts.end() - 1}))
+      parts.push_back(rule);
+    for (const SpacePoints& part : parts)
+      for_each_time_batch(part.size(), times, [&](Index, const Array& batch) { sample(part, batch, JetOrder::first); });
+  }
+
+  ErrorNorms result;
+
+private:
+  std::pair<Jets, Jets> sample(const SpacePoints& space, const Array& times, JetOrder order) {
+    Jets error = approximation_.evaluate_grid(space, times, order);
+    Jets solution = solution_.evaluate_grid(space, times, order);
+    require_finite(solution.value + solution.time, space, times, "the solution");
+    error.value -= solution.value;
+    error.time -= solution.time;
+    const Array squares = error.value.square() + error.time.square();
+    require_finite(squares, space, times, "the network");
+    if (order == JetOrder::first) {
+      error.gradient -= solution.gradient;
+      require_finite(error.gradient.rowwise().sum(), space, times, "the gradient of the error");
+    }
+    raise_suprema(result.error_suprema, error.value, error.time, error.gradient);
+    raise_suprema(result.solution_suprema, solution.value, solution.time, solution.gradient);
+    if (Index row = 0; squares.maxCoeff(&row) > worst_square_) {
+      worst_square_ = squares[row];
+      result.worst_point.resize(space.dimension() + 1);
+      result.worst_point << space.coordinates.row(row % space.size()).transpose(), times[row / space.size()];
+    }
+    return {std::move(error), std::move(solution)};
+  }
+
+  const Problem& problem_;
+  const Field &approximation_, &solution_;
+  double worst_square_ = -1;
+};
+
+} // namespace
+} // namespace norms
+
+ErrorNorms measure_error(const Problem& problem, const Field& approximation, const Field& solution, double tolerance,
+                         double noise, const Monitor& monitor) {
+  norms::ErrorMeter meter(problem, approximation, solution);
+  std::vector<Index> coarser, finer;
+  const Settling settling =
+      norms::refine_until_settled(problem, approximation, tolerance, monitor, [&](const norms::Grid& grid) {
+        meter.integrate(grid);
+        coarser = finer.empty() ? grid.counts : finer;
+        finer = grid.counts;
+        const ErrorNorms& now = meter.result;
+        return norms::Measurement{Eigen::Array3d(now.l2, now.h1_l2, now.solution_h1_l2),
+                                  Eigen::Array3d::Constant(noise + 1e-14 * now.solution_h1_l2)};
+      });
+  meter.sample_suprema({problem, coarser});
+  meter.result.settling = settling;
+  return meter.result;
+}
+
+} // namespace wavecert::compare
