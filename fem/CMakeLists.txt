@@ -1,0 +1,17 @@
+find_package(deal.II 9.4 REQUIRED CONFIG HINTS ${DEAL_II_DIR} $ENV{DEAL_II_DIR})
+foreach(feature HDF5 LAPACK MPI P4EST TRILINOS)
+  if(NOT DEAL_II_WITH_${feature})
+    message(FATAL_ERROR "The deal.II in ${DEAL_II_PATH} lacks ${feature}. Use one that has it, such as Debian's.")
+  endif()
+endforeach()
+
+wavecert_add_module(fem)
+target_link_libraries(wavecert_fem PUBLIC wavecert::params PRIVATE fmt::fmt)
+# deal_ii_setup_target would also impose deal.II's language standard, debug symbols and linker.
+if(TARGET dealii::dealii_release)
+  target_link_libraries(wavecert_fem PRIVATE dealii::dealii_release)
+else()
+  target_include_directories(wavecert_fem SYSTEM PRIVATE ${DEAL_II_INCLUDE_DIRS})
+  target_compile_definitions(wavecert_fem PRIVATE ${DEAL_II_USER_DEFINITIONS} ${DEAL_II_USER_DEFINITIONS_RELEASE})
+  target_link_libraries(wavecert_fem PRIVATE ${DEAL_II_LIBRARIES_RELEASE})
+endif()
