@@ -10,3 +10,11 @@ foreach(module fem pinn)
 endforeach()
 file(GLOB versioned_sources CONFIGURE_DEPENDS source/verdict/*.cc source/report/*.cc source/study/*.cc)
 set_property(SOURCE ${versioned_sources} APPEND PROPERTY COMPILE_DEFINITIONS WAVECERT_VERSION="${PROJECT_VERSION}")
+
+# For the foot of the report.
+get_directory_property(torch_version DIRECTORY ../pinn DEFINITION Torch_VERSION)
+if(TARGET wavecert_fem)
+  get_directory_property(deal_version DIRECTORY ../fem DEFINITION DEAL_II_VERSION)
+endif()
+set_property(SOURCE source/report/page.cc APPEND PROPERTY COMPILE_DEFINITIONS
+  WAVECERT_BUILT_WITH="deal.II ${deal_version}, LibTorch ${torch_version} and ${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}")

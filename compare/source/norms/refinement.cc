@@ -47,10 +47,10 @@ double headroom(const Array& counts) {
 
 } // namespace
 
-Grid::Grid(const Problem& problem, const std::vector<Index>& points_per_axis)
-    : counts(points_per_axis),
-      space(problem.domain->interior_rule(Quadrature::gauss, {counts.begin(), counts.end() - 1})),
-      time(line_rule(Quadrature::gauss, counts.back(), 0, problem.end_time)) {}
+Grid::Grid(const Problem& problem, const std::vector<Index>& points_per_axis, Quadrature rule)
+    : family(rule), counts(points_per_axis),
+      space(problem.domain->interior_rule(family, {counts.begin(), counts.end() - 1})),
+      time(line_rule(family, counts.back(), 0, problem.end_time)) {}
 
 void for_each_time_batch(Index space_size, const Array& all_times,
                          const std::function<void(Index, const Array&)>& visit) {

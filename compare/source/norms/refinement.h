@@ -4,10 +4,11 @@
 
 namespace wavecert::compare::norms {
 
-/// Gauss rules in space and time.
+/// Rules in space and time.
 struct Grid {
-  Grid(const Problem& problem, const std::vector<Index>& points_per_axis);
+  Grid(const Problem& problem, const std::vector<Index>& points_per_axis, Quadrature rule = Quadrature::gauss);
 
+  Quadrature family;
   std::vector<Index> counts; ///< space, then time
   SpaceRule space;
   LineRule time;

@@ -32,4 +32,8 @@ struct ScaledResiduals {
 ScaledResiduals measure_scaled_residuals(const Problem& problem, const Field& approximation, double tolerance,
                                          const Monitor& monitor);
 
+/// The residual norms by one rule, without refining it. On the training points they are the paper's training errors.
+Residuals residuals_on_rule(const Problem& problem, const Field& approximation, Quadrature family,
+                            const std::vector<Index>& points_per_axis);
+
 } // namespace wavecert::compare::norms

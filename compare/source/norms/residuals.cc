@@ -13,8 +13,7 @@ public:
   ScaledResiduals measure() {
     add_interior();
     add_initial();
-    const auto rules =
-        problem_.domain->boundary_rules(Quadrature::gauss, {grid_.counts.begin(), grid_.counts.end() - 1});
+    const auto rules = problem_.domain->boundary_rules(grid_.family, {grid_.counts.begin(), grid_.counts.end() - 1});
     for (const BoundaryRule& rule : rules)
       for_each_time_batch(rule.size(), grid_.time.points, [&](Index first, const Array& times) {
         const Batch batch{rule, times, grid_.time.weights.segment(first, times.size())};
@@ -140,6 +139,11 @@ ScaledResiduals measure_scaled_residuals(const Problem& problem, const Field& ap
   });
   result.norms.settling = settling;
   return result;
+}
+
+Residuals residuals_on_rule(const Problem& problem, const Field& approximation, Quadrature family,
+                            const std::vector<Index>& points_per_axis) {
+  return ResidualMeter(problem, approximation, Grid(problem, points_per_axis, family)).measure().norms;
 }
 
 } // namespace norms

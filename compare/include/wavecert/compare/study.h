@@ -8,6 +8,11 @@ namespace wavecert::compare {
 /// Numbers by name, such as "error.h1_l2". All are finite.
 using Quantities = std::map<std::string, double>;
 
+/// A bound in the words of results.json. Its value is among the quantities.
+struct StudyBound {
+  std::string key, title, status, evidence;
+};
+
 /// One value of the swept parameters, with one seed.
 struct StudyRun {
   std::string folder; ///< inside the study's folder
@@ -15,6 +20,7 @@ struct StudyRun {
   bool completed = false; ///< false if the computation failed
   Verdict verdict = Verdict::inconclusive;
   std::string message; ///< why the verdict is not `ok`
+  std::vector<StudyBound> bounds;
   Quantities quantities;
   Quantities seconds; ///< kept apart, since only they differ when a run is repeated
 };
@@ -29,7 +35,7 @@ struct Statistics {
 };
 
 struct StudyPoint {
-  std::vector<std::string> values; ///< of StudyResults::sweep_keys
+  std::vector<std::string> values; ///< of StudyResults::sweep_keys; empty where the command ignores the key
   std::optional<double> abscissa;  ///< absent if the values are not numbers
   std::vector<StudyRun> runs;
   std::map<std::string, Statistics> quantities, seconds;
@@ -39,6 +45,7 @@ struct StudyPoint {
 struct StudySeries {
   std::vector<std::string> values; ///< of StudyResults::series_keys
   StudyCommand command = StudyCommand::verify;
+  std::string abscissa; ///< in words
   std::vector<StudyPoint> points;
   Quantities orders; ///< fitted to all points by least squares
 };
@@ -47,7 +54,6 @@ struct StudyResults {
   /// `failed` if a check of some run failed; otherwise `inconclusive` if some run was, or did not complete.
   Verdict verdict = Verdict::ok;
   std::vector<std::string> sweep_keys, series_keys;
-  std::string abscissa; ///< in words
   std::vector<StudySeries> series;
   std::size_t reused = 0; ///< runs that the folder already held
 };

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <wavecert/compare/study.h>
+
+namespace wavecert::compare::studies {
+
+/// What a study keeps of a run's results.
+StudyRun summarise(const Results& results, StudyCommand command);
+
+} // namespace wavecert::compare::studies

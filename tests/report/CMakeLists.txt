@@ -1,0 +1,1 @@
+wavecert_add_tests(report compare wavecert::compare Boost::headers)
