@@ -47,6 +47,12 @@ public:
     for (const BoundaryRule& rule :
          problem_.domain->boundary_rules(Quadrature::gauss, {grid.counts.begin(), grid.counts.end() - 1}))
       parts.push_back(rule);
+    if (const Box* box = problem_.box()) {
+      std::vector<Array> corners;
+      for (unsigned axis = 0; axis < box->dimension(); ++axis)
+        corners.emplace_back(Eigen::Array2d(box->lower()[axis], box->upper()[axis]));
+      parts.push_back(tensor_points(corners));
+    }
     for (const SpacePoints& part : parts)
       for_each_time_batch(part.size(), times, [&](Index, const Array& batch) { sample(part, batch, JetOrder::first); });
   }
