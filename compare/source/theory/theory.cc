@@ -110,7 +110,8 @@ TheoryResults theory(const Parameters& parameters, const Inputs& inputs) {
   Statement sizes = paper::theorem_4_9(parameters);
   const auto [norms, note] = paper::solution_norms(parameters, inputs);
 
-  TheoryResults results{check_assumptions(parameters.problem), paper::approximation_statements(parameters, norms)};
+  TheoryResults results{parameters.problem, check_assumptions(parameters.problem),
+                        paper::approximation_statements(parameters, norms)};
   auto& notes = results.statements.front().notes;
   notes.push_back(note);
   notes.push_back(fmt::format("The theorem needs u in H{}, and takes the norms of u for those of its extension to a "

@@ -31,16 +31,11 @@ std::string quantity_lines(const std::vector<Quantity>& quantities) {
 } // namespace paper
 
 std::string theory_json(const TheoryResults& results) {
-  nlohmann::ordered_json json;
-  json["format"] = 1;
-  // Nothing here is a check that could fail: an assumption that does not hold is a finding.
-  json["verdict"] = name(Verdict::ok);
-  for (const Assumption& assumption : results.assumptions) {
-    auto& entry = json["assumptions"][assumption.key];
-    entry["status"] = name(assumption.status);
-    entry["reason"] = assumption.reason;
-    entry["constants"] = assumption.constants;
-  }
+  // The head is that of every results.json. It holds no check: an assumption that fails is a finding.
+  Results head;
+  head.problem = results.problem;
+  head.assumptions = results.assumptions;
+  auto json = nlohmann::ordered_json::parse(results_json(head));
   for (const Statement& statement : results.statements) {
     auto& entry = json["theory"][statement.key];
     for (const Quantity& quantity : statement.quantities) {

@@ -24,6 +24,7 @@ struct Statement {
 };
 
 struct TheoryResults {
+  Problem problem;
   std::vector<Assumption> assumptions;
   std::vector<Statement> statements;
 
