@@ -1,7 +1,11 @@
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
+# FLINT 3 contains Arb. Before that, Arb is a library of its own.
+find_library(FLINT_LIBRARY flint REQUIRED)
+find_library(ARB_LIBRARY NAMES flint-arb arb flint REQUIRED)
 
 wavecert_add_module(compare)
 target_link_libraries(wavecert_compare PUBLIC wavecert::params PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(wavecert_compare PRIVATE ${ARB_LIBRARY} ${FLINT_LIBRARY})
 foreach(module fem pinn)
   target_include_directories(wavecert_compare PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${module}/include>)
   if(TARGET wavecert_${module})

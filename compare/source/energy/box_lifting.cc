@@ -1,3 +1,4 @@
+#include "energy/faces.h"
 #include "energy/lifting.h"
 
 namespace wavecert::compare::energy {
@@ -5,12 +6,12 @@ namespace {
 
 using Column = Eigen::Ref<Array>;
 
-/// One condition on one axis of a tensor grid: a value at an end, or equal values at both.
+/// A FaceCondition on a tensor grid.
 struct Face {
   unsigned axis;
   Index stride, count; ///< of the axis in the grid
   std::optional<Index> end;
-  Array profile; ///< a linear function along the axis, which meets the condition with the value 1
+  Array profile;
   double slope;
   SpacePoints points;
   FormulaField data;
@@ -53,20 +54,10 @@ struct Face {
 class BoxLifting final : public Lifting {
 public:
   BoxLifting(const Problem& problem, SpaceRule grid) : Lifting(std::move(grid)) {
-    // Periodic axes go first: the Dirichlet data are periodic, so matching them keeps what was gained.
-    for (const unsigned axis : problem.periodic_directions) {
-      value_faces_.push_back(make_face(axis, std::nullopt, true, 0.0));
-      flux_faces_.push_back(value_faces_.back());
-    }
-    for (unsigned id = 0; id < 2 * problem.dimension(); ++id) {
-      const BoundaryKind kind = problem.boundary_kind(id);
-      const bool must_fade = problem.boundary_kind(id ^ 1U) == kind;
-      const unsigned side = id % 2;
-      if (kind == BoundaryKind::dirichlet)
-        value_faces_.push_back(make_face(id / 2, side, must_fade, problem.boundary_value));
-      else if (kind == BoundaryKind::neumann)
-        flux_faces_.push_back(make_face(id / 2, side, must_fade, (2.0 * side - 1) * problem.boundary_flux));
-    }
+    for (const FaceCondition& condition : value_conditions(problem))
+      value_faces_.push_back(make_face(condition));
+    for (const FaceCondition& condition : flux_conditions(problem))
+      flux_faces_.push_back(make_face(condition));
   }
 
   bool is_smooth() const override { return true; }
@@ -95,15 +86,15 @@ public:
   }
 
 private:
-  /// A profile that need not vanish on the opposite face is constant.
-  Face make_face(unsigned axis, std::optional<unsigned> side, bool must_fade, const Formula& data) const {
+  Face make_face(const FaceCondition& condition) const {
+    const auto& [axis, side, at_lower, at_upper, data] = condition;
     std::vector<Array> axes = rule().axes;
     const Array line = axes[axis];
     const Index count = line.size();
     Index stride = 1;
     for (unsigned i = 0; i < axis; ++i)
       stride *= axes[i].size();
-    const double slope = (must_fade ? (side == 0U ? -1 : 1) : 0) / (line[count - 1] - line[0]);
+    const double slope = (at_upper - at_lower) / (line[count - 1] - line[0]);
     const Index end = side == 0U ? 0 : count - 1;
     axes[axis] = Array::Constant(1, line[end]);
     // Substituting keeps the formula's behaviour off the face out of the result.
@@ -111,7 +102,7 @@ private:
             stride,
             count,
             side ? std::optional(end) : std::nullopt,
-            (side ? 1 : 0.5) + slope * (line - line[end]),
+            at_lower + slope * (line - line[0]),
             slope,
             tensor_points(axes),
             FormulaField(data.substitute(space_variable(axis), line[end]), rule().dimension())};
