@@ -67,7 +67,7 @@ TEST(Report, SaysWhatEachBoundIsWorth) {
 
 TEST(Report, MapsHoldTheFieldsAndAreBlankOutsideTheDomain) {
   const ScratchFolder folder;
-  report_of(made_up_results({"Dimension=2", "Domain=ball", "Center=1, 0", "Radius=2", "End time=3"}, "x + 2*y*t"),
+  report_of(made_up_results({"Dimension=2", "Domain=ball", "Center=1, 0", "Radius=2", "End time=4"}, "x + 2*y*t"),
             folder);
   for_each_pixel(folder / "figures/fields_1_2.csv", [](double x, double y, double value) {
     ASSERT_EQ(std::isnan(value), std::hypot(x - 1, y) > 2);

@@ -30,8 +30,12 @@ set output '{0}.svg'
 set datafile separator comma
 set border linecolor '#8a93a0'
 set tics out nomirror scale 0.4,0.2 textcolor '#4b5563' font ',12'
+set xtics offset 0,0.3
+set key Left reverse samplen 2 font ',12'
 set multiplot
-{3}unset multiplot
+{3}unset xtics offset 0,0.3
+set key Left reverse samplen 2 font ',12'
+set multiplot
 unset output
 )",
                      figure.name, figure.width, figure.height, figure.commands);
@@ -74,13 +78,21 @@ std::string run_gnuplot(std::vector<std::string> arguments, const std::filesyste
 
 } // namespace
 
-std::string plain_text(const std::string& text) {
+std::string quoted_text(const std::string& text) {
   // Inside single quotes gnuplot expands nothing, so it is enough that the text cannot end the string or the line.
   std::string safe = boost::replace_all_copy(text, "'", "’");
   std::ranges::replace_if(
       safe, [](unsigned char letter) { return letter < ' '; }, ' ');
   boost::replace_all(safe, "&#", "& #"); // the SVG terminal copies character references unescaped
-  return "'" + safe + "' noenhanced";
+  return "'" + safe + "'";
+}
+
+std::string plain_text(const std::string& text) {
+  return quoted_text(text) + " noenhanced";
+}
+
+std::string key_entry(const Figure& figure, const std::string& text, Pixel pixel) {
+  return fmt::format("title {} at {} noenhanced", quoted_text(text), screen_position(figure, pixel));
 }
 
 std::string screen_position(const Figure& figure, Pixel pixel) {

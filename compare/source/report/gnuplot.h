@@ -19,7 +19,10 @@ struct Figure {
 /// The width of the report's column, in pixels.
 constexpr double figure_width = 960;
 
-/// Any text as a gnuplot string that is neither expanded nor read as markup.
+/// Any text as a gnuplot string in which nothing is expanded. The command must also say `noenhanced`.
+std::string quoted_text(const std::string& text);
+
+/// The same, followed by `noenhanced`.
 std::string plain_text(const std::string& text);
 
 /// A place in a figure, in pixels from its top left corner.
@@ -29,6 +32,9 @@ struct Pixel {
 
 /// `pixel` in gnuplot's coordinates.
 std::string screen_position(const Figure& figure, Pixel pixel);
+
+/// The words that give a plotted curve an entry of the key, whose text starts at `pixel`.
+std::string key_entry(const Figure& figure, const std::string& text, Pixel pixel);
 
 /// The command that puts the next plot into a rectangle.
 std::string set_frame(const Figure& figure, Pixel corner, double width, double height);

@@ -13,7 +13,7 @@ namespace wavecert::compare::report {
 namespace {
 
 // In pixels.
-constexpr double plot_height = 240, space_above = 34, space_below = 62, space_left = 74, space_right = 22;
+constexpr double plot_height = 240, space_above = 34, space_below = 62, space_left = 80, space_right = 22;
 constexpr double key_line_height = 19, key_sample_width = 46, letter_width = 6.4;
 
 bool can_show(const Axis& axis, double value) {
@@ -30,17 +30,42 @@ void drop_invisible(std::vector<Panel>& panels) {
   std::erase_if(panels, [](const Panel& panel) { return panel.lines.empty(); });
 }
 
-std::string tick_list(const Axis& axis) {
-  std::string list;
-  for (const auto& [value, label] : axis.ticks) {
-    std::string text = plain_text(boost::replace_all_copy(label, "%", "%%")); // a tick's label is a format
-    text.erase(text.rfind(' '));                                              // `noenhanced` follows the whole list
-    list += fmt::format("{}{} {}", list.empty() ? "" : ", ", text, value);
+/// The ends of an axis, as log10 if it is logarithmic, and gnuplot's words for its ticks.
+struct Ruler {
+  double least = 0, most = 0;
+  std::string ticks;
+};
+
+Ruler named_ticks(const Axis& axis, double least, double most) {
+  std::vector<std::string> ticks;
+  for (const auto& [value, label] : axis.ticks) // a tick's label is a format
+    ticks.push_back(fmt::format("{} {:e}", quoted_text(boost::replace_all_copy(label, "%", "%%")), value));
+  const double margin = most > least ? 0.06 * (most - least) : 1;
+  return {least - margin, most + margin, fmt::format("({}) noenhanced", fmt::join(ticks, ", "))};
+}
+
+/// Whole powers of ten, at most about eight of them.
+Ruler powers_of_ten(double least, double most, bool logarithmic) {
+  const double span = std::max({most - least, 1.0, 1e-3 * std::abs(most)});
+  const double unit = std::pow(10.0, std::max(0.0, std::floor(std::log10(span / 8))));
+  const double step = unit * std::ceil(span / 8 / unit), first = std::floor(least / step);
+  const int steps = std::max(1, static_cast<int>(std::ceil(most / step) - first));
+  std::vector<std::string> ticks;
+  for (int index = 0; index <= steps; ++index) {
+    const double exponent = step * (first + index);
+    ticks.push_back(fmt::format("'10^{{{:g}}}' {:e}", exponent,
+                                logarithmic ? std::pow(10.0, std::clamp(exponent, -307.0, 307.0)) : exponent));
   }
-  return "(" + list + ") noenhanced";
+  // A little room, so that rounding does not cut off the outer ticks.
+  return {step * (first - 1e-3), step * (first + steps + 1e-3), fmt::format("({}) enhanced", fmt::join(ticks, ", "))};
 }
 
 std::string set_axis(char letter, const Axis& axis, std::vector<double> values) {
+  const std::string start = fmt::format("unset logscale {0}; set {0}label {1} textcolor '#4b5563' offset {2}\n", letter,
+                                        plain_text(axis.label), letter == 'x' ? "0,0.7" : "1,0");
+  if (axis.scale == Scale::linear && axis.ticks.empty())
+    return start + fmt::format("set autoscale {0}; set {0}tics autofreq format '%g' noenhanced\n", letter);
+
   for (const auto& tick : axis.ticks)
     values.push_back(tick.first);
   std::erase_if(values, [&](double value) { return !can_show(axis, value); });
@@ -52,32 +77,10 @@ std::string set_axis(char letter, const Axis& axis, std::vector<double> values) 
     least = std::log10(least);
     most = std::log10(most);
   }
-
-  std::string ticks;
-  if (!axis.ticks.empty()) {
-    const double margin = most > least ? 0.06 * (most - least) : 1;
-    least -= margin;
-    most += margin;
-    ticks = tick_list(axis);
-  } else if (axis.scale == Scale::linear) {
-    const double margin = most > least ? (letter == 'y' ? 0.05 * (most - least) : 0) : std::max(1.0, std::abs(most));
-    least -= margin;
-    most += margin;
-    ticks = "autofreq format '%g' noenhanced";
-  } else {
-    // Whole powers of ten, at most about eight of them.
-    const double unit = std::pow(10.0, std::max(0.0, std::floor(std::log10((most - least) / 8))));
-    const double step = unit * std::max(1.0, std::ceil((most - least) / 8 / unit));
-    least = step * std::floor(least / step);
-    most = std::max(step * std::ceil(most / step), least + std::max(step, std::abs(least) * 1e-6));
-    ticks = logarithmic ? fmt::format("1e{:.0f}, 1e{:.0f} format '10^{{%T}}' enhanced", least, step)
-                        : fmt::format("{:.1f} format '10^{{%g}}' enhanced", std::max(step, (most - least) / 10));
-  }
+  const Ruler ruler = axis.ticks.empty() ? powers_of_ten(least, most, logarithmic) : named_ticks(axis, least, most);
   const auto end = [&](double value) { return logarithmic ? std::pow(10.0, std::clamp(value, -307.0, 307.0)) : value; };
-  return fmt::format("unset logscale {0}; set {0}range [{1:e}:{2:e}]{3}\nset {0}tics {4}\n"
-                     "set {0}label {5} textcolor '#4b5563' offset {6}\n",
-                     letter, end(least), end(most), logarithmic ? fmt::format("; set logscale {}", letter) : "", ticks,
-                     plain_text(axis.label), letter == 'x' ? "0,0.4" : "1.2,0");
+  return start + fmt::format("set {0}range [{1:e}:{2:e}]{3}\nset {0}tics {4}\n", letter, end(ruler.least),
+                             end(ruler.most), logarithmic ? fmt::format("; set logscale {}", letter) : "", ruler.ticks);
 }
 
 std::string set_axes(const Panel& panel) {
@@ -97,7 +100,8 @@ std::vector<Pixel> key_places(const Panel& panel, double width) {
   std::vector<Pixel> places;
   Pixel next;
   for (const Line& line : panel.lines) {
-    const double entry = key_sample_width + letter_width * static_cast<double>(line.label.size()) + 10;
+    const auto letters = std::ranges::count_if(line.label, [](char byte) { return (byte & 0xC0) != 0x80; }); // UTF-8
+    const double entry = key_sample_width + letter_width * static_cast<double>(letters);
     if (next.x > 0 && next.x + entry > width)
       next = {0, next.y + key_line_height};
     places.push_back(next);
@@ -107,12 +111,11 @@ std::vector<Pixel> key_places(const Panel& panel, double width) {
 }
 
 std::string line_style(const Line& line) {
-  const bool marked = line.stroke == Stroke::marked || line.samples.size() == 1;
   constexpr std::array filled_marks{7, 5, 9, 13, 11};
-  return fmt::format("{} linewidth {} dashtype {} linecolor '{}'",
+  const bool marked = line.stroke == Stroke::marked || line.samples.size() == 1;
+  return fmt::format("{} linewidth 2 linecolor '{}'",
                      marked ? fmt::format("linespoints pointtype {} pointsize 0.7", filled_marks[line.colour % 5])
                             : "lines",
-                     line.stroke == Stroke::dashed ? 1.5 : 2.0, line.stroke == Stroke::dashed ? "(3,5)" : "solid",
                      palette_colour(line.colour));
 }
 
@@ -136,12 +139,11 @@ void add_panel(Figure& figure, const Panel& panel, const std::string& file, Pixe
                                   palette_colour(line.colour)));
     const Pixel key = {corner.x + 20 + key_sample_width + places[index].x,
                        corner.y + space_above + plot_height + space_below + places[index].y};
-    plots.push_back(fmt::format("{} using 1:2 with {} title {} at {}", rows, line_style(line), plain_text(line.label),
-                                screen_position(figure, key)));
+    plots.push_back(fmt::format("{} using 1:2 with {} {}", rows, line_style(line), key_entry(figure, line.label, key)));
   }
   figure.commands +=
       set_frame(figure, {corner.x + space_left, corner.y + space_above}, width - space_left - space_right, plot_height);
-  figure.commands += fmt::format("set label 1 {} at graph 0, graph 1.07 font 'Helvetica,Arial,sans-serif:Bold,13'\n"
+  figure.commands += fmt::format("set label 1 {} at graph 0, graph 1.07 font 'Helvetica:Bold,13'\n"
                                  "{}plot {}\n",
                                  plain_text(panel.title), set_axes(panel), fmt::join(plots, ", \\\n     "));
 }
@@ -165,7 +167,7 @@ Figure line_figure(const std::string& name, const std::string& caption, std::vec
   }
 
   figure.commands = "set border 3\nset grid xtics ytics linetype 1 linecolor '#e8ebef'\n"
-                    "set key Left reverse samplen 2 font ',12'\nset errorbars 0.6\n";
+                    "set errorbars 0.6\n";
   for (std::size_t index = 0; index < panels.size(); ++index)
     add_panel(figure, panels[index], fmt::format("{}_{}.csv", name, index + 1), corners[index], width);
   return figure;

@@ -25,7 +25,7 @@ struct Sample {
   std::optional<std::pair<double, double>> spread = {}; ///< the least and the greatest y
 };
 
-enum class Stroke : std::uint8_t { solid, dashed, marked };
+enum class Stroke : std::uint8_t { solid, marked };
 
 struct Line {
   std::string label;

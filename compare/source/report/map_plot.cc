@@ -9,7 +9,7 @@ namespace wavecert::compare::report {
 namespace {
 
 // In pixels.
-constexpr double map_left = 84, map_right = 100, map_top = 30, map_bottom = 50, bar_width = 12, largest_map = 260;
+constexpr double map_left = 84, map_right = 96, map_top = 30, map_bottom = 50, bar_width = 12, largest_map = 260;
 
 constexpr const char* value_palette =
     "set palette defined (0 '#12356b', 1 '#3d86c0', 2 '#a9cfe5', 3 '#f4f2ef', 4 '#f6b594', 5 '#d2543f', 6 '#6e0a22')\n";
@@ -48,7 +48,7 @@ std::string set_map_axis(char letter, const MapAxis& axis, bool labelled) {
   return fmt::format("set {0}range [{1}:{2}]; set {0}tics ({3}, {4}, {5}); set {0}label {6} textcolor '#4b5563' "
                      "offset {7}\n",
                      letter, axis.lower, axis.upper, tick(axis.lower), tick((axis.lower + axis.upper) / 2),
-                     tick(axis.upper), plain_text(labelled ? axis.label : ""), letter == 'x' ? "0,0.6" : "1.5,0");
+                     tick(axis.upper), plain_text(labelled ? axis.label : ""), letter == 'x' ? "0,0.9" : "1.5,0");
 }
 
 std::string plot_map(Figure& figure, const Map& map, const std::string& stem) {
@@ -69,7 +69,8 @@ std::string plot_colour_bar(double limit) {
       "set y2tics ('{1:.2g}' {1:e}, '0' 0, '{0:.2g}' {0:e}) out scale 0.4 textcolor '#4b5563' font ',12'\n"
       "set xrange [0:1]; set yrange [{1:e}:{0:e}]; set y2range [{1:e}:{0:e}]\n"
       "set urange [0.25:0.75]; set vrange [{2:e}:-({2:e})]; set samples 2; set isosamples 2,64\n"
-      "plot '++' using 1:2:2 with image\nunset y2tics\n",
+      "set datafile separator whitespace\nplot '++' using 1:2:2 with image\nset datafile separator comma; unset "
+      "y2tics\n",
       limit, -limit, -limit * 63 / 64, 2 * limit);
 }
 
@@ -84,7 +85,7 @@ Figure map_figure(const std::string& name, const std::string& caption, const std
   const std::vector<Map>& first = rows.front().maps;
   const auto columns = static_cast<double>(first.size());
   const bool same_axes = first.front().up.label == first.back().up.label;
-  const double gap = same_axes ? 28 : 68, row_gap = 16;
+  const double gap = same_axes ? 30 : 68, row_gap = 16;
   double width = (figure_width - map_left - map_right - gap * (columns - 1)) / columns;
   double height = 170;
   if (first.front().across.label != "t") {
@@ -109,7 +110,7 @@ Figure map_figure(const std::string& name, const std::string& caption, const std
     const double largest = row.is_difference ? largest_value(row) : shared_limit;
     const double limit = largest > 0 ? std::clamp(largest, 1e-300, 1e300) : 1;
     figure.commands += fmt::format("\n{0}set cbrange [{1:e}:{2:e}]\nset label 2 {3} at {4} center rotate by 90 "
-                                   "font 'Helvetica,Arial,sans-serif:Bold,13'\n",
+                                   "font 'Helvetica:Bold,13'\n",
                                    row.is_difference ? difference_palette : value_palette, -limit, limit,
                                    plain_text(row.label), screen_position(figure, {12, corner.y + height / 2}));
     corner.x = map_left;
@@ -132,21 +133,24 @@ Figure point_cloud_figure(const std::string& name, const std::string& caption, c
   Figure figure{name, caption, figure_width, 400, {}, {}};
   const double width = figure_width / static_cast<double>(clouds.size());
   for (std::size_t index = 0; index < clouds.size(); ++index) {
+    const double left = width * static_cast<double>(index);
     std::vector<std::string> plots;
     for (const auto& [label, points] : clouds[index].sets) {
       const auto number = static_cast<unsigned>(plots.size() + 1);
       const std::string file = fmt::format("{}_{}_{}.csv", name, index + 1, number);
       figure.data[file] = points_csv({"x", "y", "t"}, points);
-      plots.push_back(fmt::format("'{}' skip 1 with points pointtype 7 pointsize {} linecolor '{}' title {}", file,
-                                  points.rows() < 100 ? 0.45 : 0.25, palette_colour(number), plain_text(label)));
+      plots.push_back(fmt::format("'{}' skip 1 with points pointtype 7 pointsize {} linecolor '{}' {}", file,
+                                  points.rows() < 100 ? 0.45 : 0.25, palette_colour(number),
+                                  key_entry(figure, label, {left + width / 2 + 110 * (number - 2.0), 384})));
     }
-    const double left = width * static_cast<double>(index);
+
     figure.commands += set_frame(figure, {left + width / 2 - 125, 85}, 250, 200);
-    figure.commands += fmt::format("set view 68,32; set xyplane 0; set xlabel 'x'; set ylabel 'y'; set zlabel 't'\n"
-                                   "set label 1 {} at {} center\n"
-                                   "set key at {} center horizontal Left reverse samplen 1 font ',12'\nsplot {}\n",
-                                   plain_text(clouds[index].title), screen_position(figure, {left + width / 2, 15}),
-                                   screen_position(figure, {left + width / 2, 384}), fmt::join(plots, ", \\\n      "));
+    figure.commands += fmt::format(
+        "set view 68,32; set xyplane 0; set autoscale noextend; set xlabel 'x'; set ylabel 'y'; set zlabel 't'\n"
+        "set label 1 {} at {} center\n"
+        "splot {}\n",
+        plain_text(clouds[index].title), screen_position(figure, {left + width / 2, 15}),
+        fmt::join(plots, ", \\\n      "));
   }
   return figure;
 }

@@ -79,7 +79,7 @@ std::vector<Sample> samples(const Curve& curve) {
 Axis logarithmic_axis(const std::string& label, const Curve& lowest) {
   Axis axis{label, Scale::logarithmic};
   if (lowest.values.size() > 0)
-    axis.floor = lowest.values.maxCoeff() / 300;
+    axis.floor = lowest.values.maxCoeff() / 30;
   return axis;
 }
 
@@ -93,11 +93,11 @@ std::vector<Figure> field_figures(const Results& results) {
   const Field* solution = shown_solution(results);
   if (!solution && !results.network)
     return {};
-  const Slice slice = representative_slice(results.problem, solution ? *solution : *results.network, 4);
+  const Slice slice = representative_slice(results.problem, solution ? *solution : *results.network, 5);
   const std::vector<MapRow> rows = field_rows(results, {slice});
   const unsigned dimension = results.problem.dimension();
   const std::string caption =
-      fmt::format("The displacement {}.{}{}", dimension == 1 ? "in space and time" : "at four times",
+      fmt::format("The displacement {}.{}{}", dimension == 1 ? "in space and time" : "at five times",
                   rows.size() > 1 ? " The difference is the network minus the solution, on a scale of its own." : "",
                   slice_position(slice));
 
@@ -116,7 +116,7 @@ Figure error_figure(const Results& results) {
     panels.push_back({"Error",
                       time,
                       logarithmic_axis("norm of the error", results.error->at_time),
-                      {{"(‖e‖² + ‖∂e/∂t‖²)^½ at t", 1, Stroke::solid, samples(results.error->at_time)},
+                      {{"√(‖e‖² + ‖∂e/∂t‖²) at t", 1, Stroke::solid, samples(results.error->at_time)},
                        {"H¹(0,t;L²)", 0, Stroke::solid, samples(results.error->until_time)}}});
   if (results.residuals)
     panels.push_back({"PDE residual",
@@ -164,8 +164,8 @@ Figure bounds_figure(const Results& results) {
   if (all.lines.size() == error_lines)
     return {};
 
-  near.y.floor = std::pow(10.0, lowest - 2.5);
-  all.y.floor = lowest - 2.5;
+  near.y.floor = std::pow(10.0, lowest - 1.5);
+  all.y.floor = lowest - 1.5;
   std::vector<Panel> panels;
   if (near.lines.size() > error_lines)
     panels.push_back(near);
