@@ -33,9 +33,7 @@ set tics out nomirror scale 0.4,0.2 textcolor '#4b5563' font ',12'
 set xtics offset 0,0.3
 set key Left reverse samplen 2 font ',12'
 set multiplot
-{3}unset xtics offset 0,0.3
-set key Left reverse samplen 2 font ',12'
-set multiplot
+{3}unset multiplot
 unset output
 )",
                      figure.name, figure.width, figure.height, figure.commands);
