@@ -1,9 +1,13 @@
 #include "fuzz_targets.h"
 
 #include <model_files/readers.h>
+#include <training/checkpoint.h>
 #include <wavecert/params/files.h>
 #include <wavecert/params/mesh.h>
 
+#include <boost/crc.hpp>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
 #include <support.h>
 #include <zip.h>
 
@@ -102,6 +106,42 @@ void read_mesh(const std::string& input) {
   }
 }
 
+const pinn::fitting::Plan& small_plan() {
+  static const Parameters parameters = shipped_case("initial_velocity");
+  static const pinn::fitting::Plan plan(parameters.problem, parameters.network, parameters.training);
+  return plan;
+}
+
+/// Puts the checksum right first, so that mutations reach the checks behind it.
+void read_checkpoint(const std::string& input) {
+  nlohmann::json document = nlohmann::json::parse(input, nullptr, false);
+  if (document.contains("contents") && std::count(input.begin(), input.end(), '[') < 100) { // dump() recurses
+    const std::string contents = document["contents"].dump();
+    boost::crc_32_type crc;
+    crc.process_bytes(contents.data(), contents.size());
+    const std::string repaired =
+        fmt::format(R"({{"kind":{},"format":{},"crc32":{},"contents":{}}})", document["kind"].dump(),
+                    document["format"].dump(), crc.checksum(), contents);
+    pinn::fitting::read_checkpoint(as_file(repaired), small_plan());
+  } else {
+    pinn::fitting::read_checkpoint(as_file(input), small_plan());
+  }
+}
+
+std::vector<std::string> checkpoint_seeds() {
+  pinn::fitting::State state;
+  state.stage.widths = {2};
+  state.stage.points = 16;
+  state.history = {{0, 0.5, 2, 3}, {1, 1, 0.25, std::nullopt}};
+  const pinn::Vector numbers = pinn::Vector::LinSpaced(small_plan().size_of(state.stage.widths), -1, 1);
+  state.memory.loss = 0.0625;
+  state.memory.gradient = numbers;
+  state.memory.vectors = {numbers, numbers};
+  const ScratchFolder folder;
+  pinn::fitting::write_checkpoint(folder / "checkpoint", small_plan(), state, numbers);
+  return {read_bytes(folder / "checkpoint", 1U << 24U)};
+}
+
 } // namespace
 
 bool FuzzTarget::accepts(const std::string& input) const {
@@ -118,6 +158,7 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
       {"onnx", {read_model, [] { return files_in("tests/data", ".onnx"); }}},
       {"torch_archive", {read_model, [] { return files_in("tests/data", ".pt"); }}},
       {"torch_pickle", {read_pickle, pickle_seeds}},
+      {"checkpoint", {read_checkpoint, checkpoint_seeds}},
       {"formula", {read_formula, formula_seeds}},
       {"parameters", {read_parameters, parameter_seeds}},
       {"mesh", {read_mesh, [] { return files_in("tests/data", ".msh"); }}}};

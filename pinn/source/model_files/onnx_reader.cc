@@ -233,7 +233,7 @@ InputOrder order_from_names(const std::vector<std::string>& names, unsigned dime
   if (std::ranges::is_permutation(named, usual))
     return named;
   if (names.size() > 1 && named.front() == dimension) // such as (t, position)
-    std::ranges::rotate(usual, usual.end() - 1);
+    std::rotate(usual.begin(), usual.end() - 1, usual.end());
   return usual;
 }
 
