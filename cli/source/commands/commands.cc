@@ -30,7 +30,7 @@ compare::Inputs load_inputs(const Job& job) {
     throw InputError("--device cuda: this build of wavecert cannot train on a GPU. Use --device cpu.");
   compare::Inputs inputs{.max_error = options.max_error, .baseline = options.baseline, .monitor = job.monitor};
   if (!options.model.empty())
-    inputs.network = pinn::load_model(options.model, problem.dimension(), job.parameters.network);
+    inputs.network = pinn::load_model(options.model, problem, job.parameters.network);
   if (!options.reference.empty())
     inputs.reference = fem::load_reference(options.reference, problem);
   return inputs;

@@ -109,7 +109,7 @@ std::shared_ptr<const Field> Runner::solution(const Parameters& parameters) {
 
 std::shared_ptr<const pinn::Network> Runner::network(const StudyRun& run, const Problem& problem) const {
   const std::filesystem::path file = folder_ / run.folder / "model.onnx";
-  return run.completed && exists(file) ? pinn::load_model(file, problem.dimension()) : nullptr;
+  return run.completed && exists(file) ? pinn::load_model(file, problem) : nullptr;
 }
 
 } // namespace wavecert::compare::studies
