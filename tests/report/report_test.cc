@@ -37,7 +37,7 @@ TEST(Report, LeadsWithTheVerdictAndNeedsNoOtherFile) {
   const ScratchFolder folder;
   const Results results = made_up_results({"Dimension=2"}, "sin(pi*x)*y*cos(t)");
   const std::string page = report_of(results, folder);
-  EXPECT_LT(page.find(headline(results).front()), page.find("<section"));
+  EXPECT_LT(page.find(headline(results).front().substr(0, 40)), page.find("<section"));
   EXPECT_EQ(occurrences(page, "<img"), 3U);
   EXPECT_EQ(occurrences(page, "src="), occurrences(page, "src=\"data:"));
   EXPECT_EQ(occurrences(page, "href="), occurrences(page, "href=#"));

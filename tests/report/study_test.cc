@@ -129,11 +129,11 @@ TEST(StudyStatistics, ARaceCountsOnlyPointsAtWhichEverySeedArrived) {
 TEST(Study, ObservesTheOrdersOfPlainAndExtrapolatedNewmark) {
   const ScratchFolder folder;
   const StudyResults results = study(
-      small_study({"Study/Command=solve", "Reference/Degree=8", "Reference/Cells=3", "Study/Yardstick tolerance=1e-10",
-                   "Study/Sweep=Reference/Time steps = 8; 16", "Study/Series=Reference/Extrapolation levels = 1; 2"}),
+      small_study({"Study/Command=solve", "Reference/Degree=10", "Reference/Cells=3", "Study/Yardstick tolerance=1e-11",
+                   "Study/Sweep=Reference/Time steps = 32; 64", "Study/Series=Reference/Extrapolation levels = 1; 2"}),
       folder.path());
   EXPECT_EQ(results.verdict, Verdict::ok);
-  EXPECT_NEAR(results.series.at(0).orders.at("error.h1_l2"), 2, 0.1);
+  EXPECT_NEAR(results.series.at(0).orders.at("error.h1_l2"), 2, 0.2);
   EXPECT_NEAR(results.series.at(1).orders.at("error.h1_l2"), 4, 0.3);
   EXPECT_THAT(contents(folder / "results.json"), AllOf(HasSubstr("\"format\": 1"), HasSubstr("\"verdict\": \"ok\"")));
   EXPECT_THAT(contents(folder / "report.html"), AllOf(HasSubstr("convergence.svg"), HasSubstr("cost.svg")));

@@ -4,6 +4,7 @@
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 
+#include <algorithm>
 #include <charconv>
 
 namespace wavecert::compare::report {
@@ -29,6 +30,12 @@ std::string csv_line(const std::vector<std::string>& cells) {
   for (std::size_t column = 0; column < cells.size(); ++column)
     line += (column == 0 ? "" : ",") + csv_cell(cells[column]);
   return line + '\n';
+}
+
+std::string one_line(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return text;
 }
 
 std::string base64(std::string_view bytes) {

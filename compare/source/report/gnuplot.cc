@@ -1,5 +1,7 @@
 #include "report/gnuplot.h"
 
+#include "report/encoding.h"
+
 #include <wavecert/params/errors.h>
 #include <wavecert/params/files.h>
 
@@ -78,9 +80,7 @@ std::string run_gnuplot(std::vector<std::string> arguments, const std::filesyste
 
 std::string quoted_text(const std::string& text) {
   // Inside single quotes gnuplot expands nothing, so it is enough that the text cannot end the string or the line.
-  std::string safe = boost::replace_all_copy(text, "'", "’");
-  std::ranges::replace_if(
-      safe, [](unsigned char letter) { return letter < ' '; }, ' ');
+  std::string safe = boost::replace_all_copy(one_line(text), "'", "’");
   boost::replace_all(safe, "&#", "& #"); // the SVG terminal copies character references unescaped
   return "'" + safe + "'";
 }

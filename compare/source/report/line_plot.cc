@@ -121,8 +121,9 @@ std::string line_style(const Line& line) {
 
 void add_panel(Figure& figure, const Panel& panel, const std::string& file, Pixel corner, double width) {
   std::string& table = figure.data[file];
-  table = csv_line({panel.x.label, panel.y.scale == Scale::exponent ? "log10 of " + panel.y.label : panel.y.label,
-                    "least", "most", "line"});
+  table = csv_line({one_line(panel.x.label),
+                    (panel.y.scale == Scale::exponent ? "log10 of " : "") + one_line(panel.y.label), "least", "most",
+                    "line"});
   const std::vector<Pixel> places = key_places(panel, width - space_right);
   std::vector<std::string> plots;
   std::size_t row = 0;
@@ -130,7 +131,8 @@ void add_panel(Figure& figure, const Panel& panel, const std::string& file, Pixe
     const Line& line = panel.lines[index];
     for (const Sample& sample : line.samples) {
       const auto [least, most] = sample.spread.value_or(std::pair(sample.y, sample.y));
-      table += fmt::format("{:.8g},{:.8g},{:.8g},{:.8g},{}", sample.x, sample.y, least, most, csv_line({line.label}));
+      table += fmt::format("{:.8g},{:.8g},{:.8g},{:.8g},{}", sample.x, sample.y, least, most,
+                           csv_line({one_line(line.label)}));
     }
     const std::string rows = fmt::format("'{}' skip 1 every ::{}::{}", file, row, row + line.samples.size() - 1);
     row += line.samples.size();
@@ -143,7 +145,7 @@ void add_panel(Figure& figure, const Panel& panel, const std::string& file, Pixe
   }
   figure.commands +=
       set_frame(figure, {corner.x + space_left, corner.y + space_above}, width - space_left - space_right, plot_height);
-  figure.commands += fmt::format("set label 1 {} at graph 0, graph 1.07 font 'Helvetica:Bold,13'\n"
+  figure.commands += fmt::format("set label 1 {} at graph 0, graph 1.07 font 'Helvetica Bold,13'\n"
                                  "{}plot {}\n",
                                  plain_text(panel.title), set_axes(panel), fmt::join(plots, ", \\\n     "));
 }

@@ -66,12 +66,13 @@ std::string plot_map(Figure& figure, const Map& map, const std::string& stem) {
 std::string plot_colour_bar(double limit) {
   return fmt::format(
       "unset label; unset xlabel; unset ylabel; set xtics ('' 2); set ytics ('' {3:e})\n"
-      "set y2tics ('{1:.2g}' {1:e}, '0' 0, '{0:.2g}' {0:e}) out scale 0.4 textcolor '#4b5563' font ',12'\n"
+      "set y2tics ('-{4}' {1:e}, '0' 0, '{4}' {0:e}) out scale 0.4 textcolor '#4b5563' font ',12'\n"
       "set xrange [0:1]; set yrange [{1:e}:{0:e}]; set y2range [{1:e}:{0:e}]\n"
       "set urange [0.25:0.75]; set vrange [{2:e}:-({2:e})]; set samples 2; set isosamples 2,64\n"
       "set datafile separator whitespace\nplot '++' using 1:2:2 with image\nset datafile separator comma; unset "
       "y2tics\n",
-      limit, -limit, -limit * 63 / 64, 2 * limit);
+      limit, -limit, -limit * 63 / 64, 2 * limit,
+      limit < 0.01 ? fmt::format("{:.1e}", limit) : fmt::format("{:.3g}", limit));
 }
 
 } // namespace
@@ -110,7 +111,7 @@ Figure map_figure(const std::string& name, const std::string& caption, const std
     const double largest = row.is_difference ? largest_value(row) : shared_limit;
     const double limit = largest > 0 ? std::clamp(largest, 1e-300, 1e300) : 1;
     figure.commands += fmt::format("\n{0}set cbrange [{1:e}:{2:e}]\nset label 2 {3} at {4} center rotate by 90 "
-                                   "font 'Helvetica:Bold,13'\n",
+                                   "font 'Helvetica Bold,13'\n",
                                    row.is_difference ? difference_palette : value_palette, -limit, limit,
                                    plain_text(row.label), screen_position(figure, {12, corner.y + height / 2}));
     corner.x = map_left;

@@ -4,6 +4,7 @@
 
 #include <wavecert/params/files.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 namespace wavecert::compare::report {
@@ -49,7 +50,7 @@ details{margin:6px 0}summary{cursor:pointer;color:#0b63a5;font-size:14px}
 Html banner_html(const Banner& banner) {
   Html content = badge(banner.verdict, banner.tone), tiles;
   for (const std::string& sentence : banner.sentences)
-    content += element("p", sentence);
+    content += element("p", boost::replace_all_copy(sentence, "H1(0,T;L2)", "H¹(0,T;L²)"));
   for (const Tile& tile : banner.tiles)
     tiles += element("div", tile.label + element("b", tile.value) + aside(tile.note));
   if (!banner.tiles.empty())

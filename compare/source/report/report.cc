@@ -3,6 +3,7 @@
 #include "report/page.h"
 #include "report/result_figures.h"
 #include "report/words.h"
+#include "verdict/phrases.h"
 
 #include <wavecert/compare/judgement.h>
 #include <wavecert/compare/report.h>
@@ -19,9 +20,9 @@ constexpr const char* evaluated = "numerically evaluated";
 std::string settling_words(const Settling& settling) {
   if (settling.points_per_axis.empty())
     return "Numerically evaluated.";
-  return fmt::format("Numerically evaluated with {} Gauss points. The last refinement changed them by {}{}.",
-                     fmt::join(settling.points_per_axis, " × "), number(settling.change),
-                     settling.settled ? " of their size" : " of their size, so they had not settled");
+  return fmt::format("Numerically evaluated with {} Gauss points. The last refinement changed them by {:.2g}%{}.",
+                     fmt::join(settling.points_per_axis, " × "), 100 * settling.change,
+                     settling.settled ? "" : ", so they had not settled");
 }
 
 /// What kind of number δ is.
@@ -183,7 +184,7 @@ void add_training(Page& page, const pinn::TrainingSummary& training) {
                                training.iterations, training.evaluations, training.points,
                                training.quadrature == Quadrature::gauss ? "Gauss" : "midpoint",
                                training.constraints == Constraints::exact ? "exact" : "soft") +
-                       (training.stop_reason.empty() ? "" : " Why it stopped: " + training.stop_reason)));
+                       (training.stop_reason.empty() ? "" : " Why it stopped: " + sentence_end(training.stop_reason))));
   page.add(training_figure(training));
 }
 
@@ -262,7 +263,7 @@ void write_report(const Results& results, const ParameterFile& parameters, const
     report::add_reference(page, results);
   report::add_assumptions(page, results.assumptions);
   page.section("Problem");
-  page.add(report::problem_html(results.problem));
+  page.add(report::problem_html(results.problem, parameters));
   page.add_provenance(parameters.text());
   report::add_wall_times(page, results.seconds);
   page.write(folder);

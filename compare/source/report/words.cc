@@ -54,22 +54,25 @@ std::string residual_title(const std::string& key) {
   return key == "pde" ? "PDE" : static_cast<char>(std::toupper(key.front())) + words(key.substr(1));
 }
 
-Html problem_html(const Problem& problem) {
+Html problem_html(const Problem& problem, const ParameterFile& file) {
   std::vector<HtmlRow> rows{{"Domain", fmt::format("{}, until T = {:g}", domain_words(problem), problem.end_time)}};
-  const auto add = [&](const std::string& label, const Formula& formula) {
-    rows.push_back({label, element("code", formula.text())});
+  if (const ParameterFile::Entry* constants = file.find("Problem/Constants"); constants && !constants->text.empty())
+    rows.push_back({"Constants", element("code", constants->text)});
+  const auto add = [&](const std::string& key, const std::string& symbol, const Formula& formula) {
+    const ParameterFile::Entry* entry = file.find("Problem/" + key);
+    rows.push_back({key + " " + symbol, element("code", entry && !entry->text.empty() ? entry->text : formula.text())});
   };
-  add("Wave speed c", problem.wave_speed);
-  add("Damping a", problem.damping);
-  add("Nonlinearity f", problem.nonlinearity);
-  add("Source g", problem.source);
-  add("Initial displacement", problem.initial_displacement);
-  add("Initial velocity", problem.initial_velocity);
+  add("Wave speed", "c", problem.wave_speed);
+  add("Damping", "a", problem.damping);
+  add("Nonlinearity", "f", problem.nonlinearity);
+  add("Source", "g", problem.source);
+  add("Initial displacement", "", problem.initial_displacement);
+  add("Initial velocity", "", problem.initial_velocity);
   if (std::ranges::any_of(problem.domain->boundary_ids(),
                           [&](unsigned id) { return problem.boundary_kind(id) == BoundaryKind::dirichlet; }))
-    add("Boundary value", problem.boundary_value);
+    add("Boundary value", "", problem.boundary_value);
   if (!problem.neumann_boundaries.empty())
-    add(fmt::format("Flux on boundaries {}", fmt::join(problem.neumann_boundaries, ", ")), problem.boundary_flux);
+    add("Boundary flux", fmt::format("on {}", fmt::join(problem.neumann_boundaries, ", ")), problem.boundary_flux);
   for (const unsigned axis : problem.periodic_directions)
     rows.push_back({"Periodic in", axis_name(axis, problem.dimension())});
   return element("p class=equation",

@@ -3,6 +3,7 @@
 #include "report/html.h"
 
 #include <wavecert/compare/results.h>
+#include <wavecert/params/parameters.h>
 
 namespace wavecert::compare::report {
 
@@ -25,8 +26,8 @@ std::string evidence_words(Evidence evidence);
 /// The name of a residual, from its key in results.json.
 std::string residual_title(const std::string& key);
 
-/// The equation, its domain and its data.
-Html problem_html(const Problem& problem);
+/// The equation, its domain and its data. Formulas are shown as the file spells them.
+Html problem_html(const Problem& problem, const ParameterFile& file);
 
 /// The verdict in words, and its tone. A verdict of `ok` says nothing of how good the network is.
 std::pair<std::string, std::string> verdict_words(Verdict verdict);

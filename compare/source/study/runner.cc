@@ -14,6 +14,14 @@ namespace {
 /// An error is trusted only if it is this many times the yardstick's own.
 constexpr double yardstick_margin = 3;
 
+/// A study of the resolution sets coarse ones on purpose, so missing the tolerance is no finding.
+void excuse_fixed_resolution(Results& results, const ReferenceOptions& options) {
+  const std::string& shortfall = results.reference->summary().shortfall;
+  if (!shortfall.empty() && (options.degree || !options.cells.empty() || options.time_steps))
+    std::erase_if(results.checks,
+                  [&](const Check& check) { return check.message.find(shortfall) != std::string::npos; });
+}
+
 } // namespace
 
 void Runner::run(const Job& job, const std::string& run_folder, const std::string& label) {
@@ -66,6 +74,10 @@ Results Runner::compute(const Parameters& parameters, Inputs inputs) {
     results.error = measure_error(parameters.problem, approximation, *yardstick, parameters.comparison.tolerance,
                                   noise / 100, inputs.monitor);
   }
+  if (solves)
+    excuse_fixed_resolution(results, parameters.reference);
+  if (results.error && !results.error->settling.settled)
+    results.checks.push_back({"quadrature", Verdict::inconclusive, "The quadrature of the error did not settle."});
   if (results.error && !(results.error->h1_l2 >= yardstick_margin * noise))
     results.checks.push_back({"yardstick", Verdict::inconclusive,
                               fmt::format("The error, {:.2g}, is too near the yardstick's own estimated error, {:.2g}. "

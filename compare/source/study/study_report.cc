@@ -168,7 +168,8 @@ void write_study_report(const Plan& plan, const StudyResults& results, const Par
   for (report::Figure& figure : network_figures(plan, results, runner))
     page.add(std::move(figure));
   page.section("Problem of the first run");
-  page.add(report::problem_html(plan.jobs.at(plan.order.front()).parameters.problem));
+  const Job& first = plan.jobs.at(plan.order.front());
+  page.add(report::problem_html(first.parameters.problem, first.file));
   page.add_provenance(parameters.text());
   page.write(folder);
 }

@@ -9,6 +9,11 @@ namespace wavecert::compare {
 namespace studies {
 namespace {
 
+bool sets_fem_against_pinn(const StudyResults& results) {
+  return results.series.size() == 2 &&
+         std::ranges::count(results.series, StudyCommand::solve, &StudySeries::command) == 1;
+}
+
 std::string trend(const StudySeries& series) {
   const MainQuantity main = main_quantity(series);
   std::vector<const StudyPoint*> points;
@@ -86,7 +91,7 @@ std::string label(const std::vector<std::string>& keys, std::vector<std::string>
 }
 
 std::string series_label(const StudyResults& results, const StudySeries& series) {
-  if (results.series.size() == 2 && std::ranges::count(results.series, StudyCommand::solve, &StudySeries::command) == 1)
+  if (sets_fem_against_pinn(results))
     return series.command == StudyCommand::solve ? "FEM" : "PINN";
   return label(results.series_keys, series.values);
 }
@@ -127,13 +132,18 @@ std::string mean_and_spread(const StudyPoint& point, const std::string& quantity
 
 std::vector<std::string> study_headline(const StudyResults& results) {
   std::vector<std::string> sentences;
-  if (results.series.size() == 1)
-    sentences.push_back(trend(results.series.front()));
-  if (results.series.size() == 2) {
+  if (sets_fem_against_pinn(results)) {
     std::vector<Race> contested = races(results);
     std::erase_if(contested, [](const Race& race) { return !race.seconds[0] || !race.seconds[1]; });
     if (!contested.empty())
       sentences.push_back(race_sentence(results, contested.back()));
+  } else if (results.series.size() == 1) {
+    sentences.push_back(trend(results.series.front()));
+  } else {
+    sentences.push_back(verdict_sentence(results));
+    for (const StudySeries& series : results.series)
+      sentences.push_back(series_label(results, series) + ". " + trend(series));
+    return sentences;
   }
   // Trouble comes before any finding.
   sentences.insert(results.verdict == Verdict::ok ? sentences.end() : sentences.begin(), verdict_sentence(results));
