@@ -153,6 +153,21 @@ TEST(Theorems, KinksAndJumpsAreRefused) {
   refuses({"Nonlinearity=sign(u)"}, "0", "Lipschitz");
 }
 
+// Each network collapses to nearly 0 between two Gauss points. In the first case the formula gives 1.19, for an error
+// of 1.28.
+TEST(Theorems, ALayerThatTheQuadratureMissesIsRefused) {
+  const Problem problem = parameters_with({"Dimension=2", "Lower corner=0, 0", "Upper corner=1, 1", "End time=1",
+                                           "Initial displacement=sin(pi*x)*sin(pi*y)"})
+                              .problem;
+  for (const auto& [layer, reason] : {std::pair{"(1 - tanh((t - 0.33)/5e-4))/2", "abruptly in t"},
+                                      std::pair{"(1 - tanh((x - 0.33)/1e-6))/2", "abruptly in x"}}) {
+    const ClosedForm network(
+        Formula::parse(fmt::format("sin(pi*x)*sin(pi*y)*(cos(sqrt(2)*pi*t)*{} + t^2/1000)", layer)), 2);
+    const Trial trial(problem, network, Formula::parse("sin(pi*x)*sin(pi*y)*cos(sqrt(2)*pi*t)"));
+    expect_not_applicable(trial.bounds.theorem_4_6, reason);
+  }
+}
+
 TEST(Theorems, OnlyTheorem48NeedsSmoothCoefficients) {
   for (const char* rough : {"Damping=abs(x - 0.3)", "Nonlinearity=abs(u)"}) {
     const Trial trial(unit_interval({rough}).problem, "t^2*sin(pi*x)");

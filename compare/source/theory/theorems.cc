@@ -2,6 +2,7 @@
 
 #include "theory/gronwall.h"
 #include "theory/hypotheses.h"
+#include "theory/layers.h"
 #include "theory/sampling.h"
 #include "theory/stated_norms.h"
 
@@ -51,10 +52,16 @@ Evaluation::Evaluation(const TheoremInputs& inputs, const ErrorNorms* error)
   norms_[initial_gradient] = residuals.initial_gradient;
   norms_[boundary_velocity] = residuals.boundary_velocity;
   norms_[boundary_flux] = residuals.boundary_flux;
-  const auto& settled = residuals.settling.points_per_axis;
+  std::vector<Index> counts = residuals.settling.points_per_axis;
+  if (counts.empty())
+    counts = default_midpoint_grid(problem_.dimension());
+  if (const auto variable = find_unresolved_layer(problem_, inputs.network, counts, residuals.pde))
+    throw NotApplicable(fmt::format("between the points of the quadrature, the network is not finite or changes "
+                                    "abruptly in {}, so its residuals are not known",
+                                    Formula(*variable).text()));
   for (const Residual residual : {boundary_velocity, boundary_flux}) {
-    const double jumps = integrate(squared_periodic_jumps(problem_, inputs.network, residual), Quadrature::gauss,
-                                   settled.empty() ? default_midpoint_grid(problem_.dimension()) : settled);
+    const double jumps =
+        integrate(squared_periodic_jumps(problem_, inputs.network, residual), Quadrature::gauss, counts);
     norms_[residual] = std::hypot(norms_[residual], std::sqrt(jumps));
   }
 
@@ -85,6 +92,8 @@ Bound Evaluation::assemble(PerResidual<ResidualSize> sizes, Magnitude gradient, 
     if (is_met_exactly_[residual])
       sizes[residual] = {};
   Bound bound = gronwall_.bound(sizes, gradient, velocity);
+  if (!inputs_.residuals.settling.settled)
+    bound.reason = "the quadrature of the residuals did not settle";
   if (is_met_exactly_[boundary_velocity])
     bound.choices["boundary_term"] = "zero, since the network meets the boundary data up to rounding";
   return bound;

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <wavecert/params/field.h>
+#include <wavecert/params/problem.h>
+
+namespace wavecert::compare::paper {
+
+/// A field can change abruptly between two Gauss points, where no residual sees it. Its derivatives then fail to
+/// integrate to the difference of its end values. Returns the variable along which they miss by more than a residual
+/// of the L² norm `pde_norm` accounts for, on `counts` Gauss points (space, then time). Only a box is checked in space.
+std::optional<Variable> find_unresolved_layer(const Problem& problem, const Field& field,
+                                              const std::vector<Index>& counts, double pde_norm);
+
+} // namespace wavecert::compare::paper
