@@ -5,17 +5,17 @@ namespace wavecert {
 void declare(Section& section, NetworkOptions& options) {
   section.counts("Hidden layers", options.hidden_layers, 1, 4096,
                  "The width of each hidden layer, such as 80, 80. With auto, the network grows as it trains.");
-  section.choice<std::optional<Activation>>(
-      "Activation", options.activation,
-      {{"auto", std::nullopt},
-       {"tanh", Activation::tanh},
-       {"sin", Activation::sin},
-       {"sigmoid", Activation::sigmoid},
-       {"silu", Activation::silu},
-       {"gelu", Activation::gelu},
-       {"softplus", Activation::softplus}},
-      "With auto, training takes tanh if Hidden layers is set, and otherwise sin. A torch.save file does not record "
-      "its activation, so it must be named here.");
+  section.choice<std::optional<Activation>>("Activation", options.activation,
+                                            {{"auto", std::nullopt},
+                                             {"tanh", Activation::tanh},
+                                             {"sin", Activation::sin},
+                                             {"sigmoid", Activation::sigmoid},
+                                             {"silu", Activation::silu},
+                                             {"gelu", Activation::gelu},
+                                             {"softplus", Activation::softplus}},
+                                            "With auto, training takes tanh if Hidden layers is set or the data are "
+                                            "rough, and otherwise sin. A torch.save file does not record "
+                                            "its activation, so it must be named here.");
   section.text("Input order", options.input_order,
                "The order of an imported network's inputs, such as t, x. If empty: x, y, z, then t.");
 }

@@ -81,6 +81,8 @@ Checkpoint checkpoint_from(const Json& contents, const Plan& plan) {
   state.stage.points = count_from(contents.at("points"), 1 << 24);
   expect(state.stage.points > 0, "there are no points");
   state.stage.start = count_from(contents.at("stage_start"), state.iteration());
+  state.stage.horizon = contents.at("horizon");
+  expect(state.stage.horizon > 0 && state.stage.horizon <= 1, "the horizon is out of range");
   state.is_stuck = contents.at("stuck");
   state.evaluations = count_from(contents.at("evaluations"), std::numeric_limits<unsigned>::max());
   state.operations = contents.at("operations");
@@ -105,6 +107,7 @@ void write_checkpoint(const std::filesystem::path& file, const Plan& plan, const
                    {"widths", state.stage.widths},
                    {"points", state.stage.points},
                    {"stage_start", state.stage.start},
+                   {"horizon", state.stage.horizon},
                    {"stuck", state.is_stuck},
                    {"evaluations", state.evaluations},
                    {"operations", state.operations},

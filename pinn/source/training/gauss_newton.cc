@@ -63,7 +63,8 @@ public:
       const Trial trial = corrected_step(loss, parameters, gradient, damping, before);
       if (trial.loss < before) {
         parameters += trial.step;
-        memory.damping = damping / (trial.corrections == most_corrections ? 1 : trial.corrections > 2 ? 3 : 6);
+        // The sooner the corrections settle, the longer a step they could have handled.
+        memory.damping = trial.corrections == most_corrections ? damping : damping / (trial.corrections > 2 ? 3 : 6);
         return trial.loss;
       }
     }

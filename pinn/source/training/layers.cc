@@ -47,10 +47,18 @@ Perceptron::Layer first_layer(const Plan& plan, Index width, Activation activati
   Perceptron::Layer layer = random_layer(spread.size(), width, is_sine ? Activation::sin : activation, 1,
                                          is_sine ? pi : 0.5 * spread.maxCoeff(), draws);
   layer.weights *= spread.matrix().asDiagonal();
-  Index neuron = 0;
   for (const unsigned axis : periodic)
     layer.weights.col(axis) = pi * (layer.weights.col(axis) / pi).array().round();
+  // Each neuron starts as a plane wave that travels at the wave speed.
+  const Index time = spread.size() - 1;
+  const Array& half_sides = plan.scales.half_sides;
+  for (Index wave = 0; wave < width; ++wave) {
+    const double number = (layer.weights.row(wave).transpose().array() / half_sides).head(time).matrix().norm();
+    if (number > 0)
+      layer.weights(wave, time) = (wave % 2 == 0 ? 1 : -1) * plan.scales.speed * number * half_sides[time];
+  }
   // A sine and a cosine of the lowest harmonic let the later layers make every periodic function.
+  Index neuron = 0;
   for (const unsigned axis : periodic)
     for (const double phase : {0.0, pi / 2}) {
       layer.weights.row(neuron).setZero();
@@ -60,16 +68,15 @@ Perceptron::Layer first_layer(const Plan& plan, Index width, Activation activati
   return layer;
 }
 
-Layers random_layers(const Plan& plan, const std::vector<unsigned>& widths, double boost, double boost2) {
-  const Activation activation =
-      plan.network.activation.value_or(plan.network.hidden_layers.empty() ? Activation::sin : Activation::tanh);
+/// `boost` scales the weights of the hidden layers, and so the frequencies that their neurons start with.
+Layers random_layers(const Plan& plan, const std::vector<unsigned>& widths, double boost) {
+  const Activation activation = plan.activation;
   const bool is_sine = activation == Activation::sin;
   Draws draws(plan.options.seed, widths);
   Layers layers = {first_layer(plan, widths.front(), activation, boost, draws)};
   for (std::size_t k = 1; k < widths.size(); ++k)
-    layers.push_back(random_layer(widths[k - 1], widths[k], activation,
-                                  boost2 * (is_sine ? 1.4 : 1.5) / std::sqrt(widths[k - 1]), is_sine ? pi : 0.2,
-                                  draws));
+    layers.push_back(random_layer(widths[k - 1], widths[k], activation, boost * 1.4 / std::sqrt(widths[k - 1]),
+                                  is_sine ? pi : 0.2, draws));
   layers.push_back(random_layer(widths.back(), 1, std::nullopt, 0.1 / std::sqrt(widths.back()), 0, draws));
   return layers;
 }
@@ -77,12 +84,12 @@ Layers random_layers(const Plan& plan, const std::vector<unsigned>& widths, doub
 } // namespace
 
 Layers initial_layers(const Plan& plan, const std::vector<unsigned>& widths) {
-  return random_layers(plan, widths, 1, 1);
+  return random_layers(plan, widths, 1);
 }
 
 Layers widened_layers(const Plan& plan, const Layers& layers, const std::vector<unsigned>& widths) {
   // What a smaller network has left over varies faster than the solution, so the new neurons do too.
-  Layers wide = random_layers(plan, widths, 1.5, 1.5);
+  Layers wide = random_layers(plan, widths, 1.5);
   for (std::size_t k = 0; k < layers.size(); ++k) {
     const Perceptron::Layer& old = layers[k];
     wide[k].weights.topRows(old.weights.rows()).setZero();

@@ -34,12 +34,15 @@ Sampling thinned_sampling(const Scales& scales, Index points, unsigned draw) {
 
 Plan::Plan(const Problem& given_problem, const NetworkOptions& given_network, const TrainingOptions& given_options)
     : problem(given_problem), network(given_network), options(given_options), scales(estimate_scales(problem)) {
+  const Regularity regularity = data_regularity(problem);
+  // Sines fit smooth waves best, and tanh the fronts that limited smoothness sends along the characteristics.
+  const bool prefers_sine = network.hidden_layers.empty() && regularity.cause.empty();
+  activation = network.activation.value_or(prefers_sine ? Activation::sin : Activation::tanh);
   Constraints constraints = options.constraints.value_or(Constraints::exact);
-  if (!options.constraints)
-    if (const Regularity regularity = data_regularity(problem); !regularity.is_classical) {
-      constraints = Constraints::soft;
-      note = "the constraints are soft, because " + regularity.cause;
-    }
+  if (!options.constraints && !regularity.is_classical) {
+    constraints = Constraints::soft;
+    note = "the constraints are soft, because " + regularity.cause;
+  }
   ansatz = make_ansatz(problem, scales, constraints);
   if (ansatz.meets_initial && !ansatz.meets_dirichlet)
     note = "the Dirichlet data are a term of the loss, because they cannot be built in on this domain";
@@ -51,8 +54,8 @@ std::vector<unsigned> Plan::first_widths() const {
   if (!network.hidden_layers.empty())
     return network.hidden_layers;
   if (!is_gauss_newton())
-    return {32, 32, 32};
-  return std::vector<unsigned>(4, 10);
+    return {24, 24, 24};
+  return {10, 10, 10, 10};
 }
 
 Index Plan::size_of(const std::vector<unsigned>& widths) const {

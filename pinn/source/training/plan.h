@@ -16,6 +16,7 @@ struct Plan {
   Scales scales;
   Ansatz ansatz;
   ResidualWeights weights;
+  Activation activation;
   std::string note; ///< why the constraints are not all exact, if the user did not ask for that
 
   bool is_gauss_newton() const { return options.optimizer == Optimizer::gauss_newton; }

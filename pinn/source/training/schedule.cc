@@ -7,7 +7,7 @@ constexpr Index points_per_parameter = 4;
 constexpr Index most_grown_parameters = 6000;
 constexpr Index most_grown_points = 500000;
 
-/// Without these, the defaults decide how long training goes on.
+/// Whether the user says how far training goes. The automatic tolerance and work limit then give way.
 bool has_own_end(const TrainingOptions& options) {
   return options.iterations || options.work_limit || options.tolerance || options.target_error;
 }
@@ -26,7 +26,7 @@ double work_limit(const Plan& plan, const State& state) {
   if (has_own_end(options))
     return 6e13;
   // A network that is still poor gets more.
-  return relative_residual(plan, state.history.back()) < 1e-4 ? 1e12 : 4e12;
+  return state.stage.horizon == 1 && relative_residual(plan, state.history.back()) < 1e-4 ? 1e12 : 4e12;
 }
 
 /// Whether the last `steps` iterations all belong to this stage, and left more than `fraction` of the residual.
@@ -40,40 +40,63 @@ bool is_overfitted(const State& state) {
   return step.iteration > state.stage.start && step.unseen_residual > 1.5 * step.residual;
 }
 
+/// The fraction of (0,T) in which the solution turns through a few radians.
+double horizon_step(const Plan& plan) {
+  return std::max(4 / (plan.scales.frequency * plan.problem.end_time), 0.02);
+}
+
+/// The stage with more neurons, if there are points to pin them down and the work for some steps is left.
+std::optional<Stage> widened(const Plan& plan, const State& state, Stage stage) {
+  if (!plan.network.hidden_layers.empty() || !plan.is_gauss_newton())
+    return std::nullopt;
+  for (unsigned& width : stage.widths)
+    width = 2 * ((width * 135 + 100) / 200);
+  const Index size = plan.size_of(stage.widths);
+  stage.points = std::max(stage.points, points_per_parameter * size);
+  const double points = plan.interior_points(stage.points);
+  const double steps = 12 + 10 * (1 - stage.horizon) / horizon_step(plan);
+  if (size > most_grown_parameters || points < static_cast<double>(2 * size) ||
+      state.operations + steps * 1.5 * points * static_cast<double>(size * size) > work_limit(plan, state))
+    return std::nullopt;
+  return stage;
+}
+
 } // namespace
 
 Stage first_stage(const Plan& plan) {
   const std::vector<unsigned> widths = plan.first_widths();
   const Index for_data = std::lround(std::min(plan.scales.least_points.prod(), 20000.0));
-  return {widths, std::max(for_data, points_per_parameter * std::clamp<Index>(plan.size_of(widths), 128, 1500)), 0};
+  const bool marches = plan.is_gauss_newton() && !plan.options.points_per_axis && horizon_step(plan) < 1.0 / 3;
+  return {widths, std::max(for_data, points_per_parameter * std::clamp<Index>(plan.size_of(widths), 128, 1500)), 0,
+          marches ? horizon_step(plan) : 1};
 }
 
 std::optional<Stage> next_stage(const Plan& plan, const State& state) {
-  const Stage& stage = state.stage;
+  Stage stage = state.stage;
+  stage.start = state.iteration();
   if (!plan.options.points_per_axis && is_overfitted(state) && stage.points < most_grown_points &&
-      stage.points < 16 * points_per_parameter * std::max<Index>(plan.size_of(stage.widths), 128))
-    return Stage{stage.widths, stage.points * 3 / 2, state.iteration()};
-  if (!plan.network.hidden_layers.empty() || !plan.is_gauss_newton() || !(state.is_stuck || has_slowed(state, 6, 0.7)))
-    return std::nullopt;
+      stage.points < 8 * points_per_parameter * std::max<Index>(plan.size_of(stage.widths), 128)) {
+    stage.points += stage.points / 2;
+    return stage;
+  }
+  const bool is_slow = state.is_stuck || has_slowed(state, 6, 0.7);
+  if (stage.horizon == 1)
+    return is_slow ? widened(plan, state, stage) : std::nullopt;
 
-  Stage wider{stage.widths, 0, state.iteration()};
-  for (unsigned& width : wider.widths)
-    width = 2 * ((width * 135 + 100) / 200);
-  const Index size = plan.size_of(wider.widths);
-  wider.points = std::max(stage.points, points_per_parameter * size);
-  // A wider network pays only if it has the points that pin it down, and the work for some steps is left.
-  const double points = plan.interior_points(wider.points);
-  const double step_cost = 1.5 * points * static_cast<double>(size * size);
-  if (size > most_grown_parameters || points < static_cast<double>(2 * size) ||
-      state.operations + 12 * step_cost > work_limit(plan, state))
+  const bool is_fitted = state.iteration() > state.stage.start &&
+                         relative_residual(plan, state.history.back()) < 3e-3 * std::sqrt(stage.horizon);
+  if (!is_fitted && !is_slow)
     return std::nullopt;
-  return wider;
+  if (const std::optional<Stage> wider = is_fitted ? std::nullopt : widened(plan, state, stage))
+    return wider;
+  stage.horizon = std::min(1.0, stage.horizon + horizon_step(plan));
+  return stage;
 }
 
 std::optional<std::string> reason_to_stop(const Plan& plan, const State& state) {
   const TrainingOptions& options = plan.options;
   const TrainingStep& step = state.history.back();
-  if (step.unseen_residual &&
+  if (step.unseen_residual && state.stage.horizon == 1 &&
       relative_residual(plan, step) <= options.tolerance.value_or(has_own_end(options) ? 0 : 4e-7))
     return "the residual met the tolerance";
   if (step.iteration >= options.iterations.value_or(plan.is_gauss_newton() || options.work_limit ? 100000000 : 5000))

@@ -8,7 +8,8 @@ namespace wavecert::pinn::fitting {
 
 Stage first_stage(const Plan& plan);
 
-/// More points if the network fits its own points better than unseen ones; more neurons if it has stopped improving.
+/// More points if the network fits its own points better than unseen ones; more neurons if it has stopped improving;
+/// a later horizon if it fits the present one. Trained on a long interval at once, a network lets the wave die out.
 std::optional<Stage> next_stage(const Plan& plan, const State& state);
 
 std::optional<std::string> reason_to_stop(const Plan& plan, const State& state);

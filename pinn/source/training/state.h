@@ -6,11 +6,12 @@
 
 namespace wavecert::pinn::fitting {
 
-/// The size of the network and of the point set. Training runs through a sequence of these.
+/// The size of the network, and the point set. Training runs through a sequence of these.
 struct Stage {
   std::vector<unsigned> widths;
   Index points = 0;   ///< inside, unless the user fixed the rule
   unsigned start = 0; ///< the iterations that went before
+  double horizon = 1; ///< the fraction of (0,T) that the points cover
 };
 
 /// With the plan and the parameters, all that decides how training goes on.

@@ -43,13 +43,15 @@ Stepper stepper_for(const TrainingOptions& options) {
 
 /// The model of one stage, with its residuals on the training points and on unseen ones.
 struct Fit {
-  Fit(const Plan& plan, const Layers& layers, Index points)
-      : model(layers), loss(loss_on(plan, plan.sampling(points))), unseen(loss_on(plan, plan.unseen_sampling(points))) {
-  }
+  Fit(const Plan& plan, const Layers& layers, const Stage& stage)
+      : model(layers), loss(loss_on(plan, plan.sampling(stage.points), stage.horizon)),
+        unseen(loss_on(plan, plan.unseen_sampling(stage.points), stage.horizon)) {}
 
-  Loss loss_on(const Plan& plan, const Sampling& sampling) const {
-    return {model.architecture(), frozen_parameters(plan, model.architecture()), plan.problem.nonlinearity,
-            make_residuals(plan.problem, plan.scales, plan.ansatz, plan.weights, sampling)};
+  Loss loss_on(const Plan& plan, const Sampling& sampling, double horizon) const {
+    Problem problem = plan.problem;
+    problem.end_time *= horizon;
+    return {model.architecture(), frozen_parameters(plan, model.architecture()), problem.nonlinearity,
+            make_residuals(problem, plan.scales, plan.ansatz, plan.weights, sampling)};
   }
 
   Model model;
@@ -79,6 +81,9 @@ public:
         break;
       }
     }
+    if (state_.stage.horizon < 1)
+      *reason +=
+          fmt::format(" before training had gone past t = {:.3g}", state_.stage.horizon * plan_.problem.end_time);
     save();
     return {network(), summary(*reason)};
   }
@@ -87,7 +92,7 @@ private:
   void start() {
     state_.stage = first_stage(plan_);
     plan_.check_size(state_.stage.widths, state_.stage.points);
-    fit_.emplace(plan_, initial_layers(plan_, state_.stage.widths), state_.stage.points);
+    fit_.emplace(plan_, initial_layers(plan_, state_.stage.widths), state_.stage);
     Vector residuals;
     const double loss = fit_->loss.evaluate(fit_->model.parameters(), residuals);
     require_finite(loss, 0);
@@ -99,14 +104,14 @@ private:
     Checkpoint checkpoint = read_checkpoint(control_.resume, plan_);
     state_ = std::move(checkpoint.state);
     plan_.check_size(state_.stage.widths, state_.stage.points);
-    fit_.emplace(plan_, initial_layers(plan_, state_.stage.widths), state_.stage.points);
+    fit_.emplace(plan_, initial_layers(plan_, state_.stage.widths), state_.stage);
     fit_->model.parameters() = checkpoint.parameters;
     seconds_ = last_save_ = state_.history.back().seconds;
   }
 
   void enter(const Stage& stage) {
     plan_.check_size(stage.widths, stage.points);
-    fit_.emplace(plan_, widened_layers(plan_, fit_->model.layers(), stage.widths), stage.points);
+    fit_.emplace(plan_, widened_layers(plan_, fit_->model.layers(), stage.widths), stage);
     // The loss is another now, so what L-BFGS knows of the old one misleads. Adam's moments forget by themselves.
     state_.memory.gradient.resize(0);
     if (plan_.options.optimizer == Optimizer::lbfgs)
@@ -141,11 +146,13 @@ private:
       step.unseen_residual = std::sqrt(unseen_loss);
       unseen = fmt::format(" ({:.2e} on unseen points)", *step.unseen_residual);
     }
+    const std::string horizon =
+        state_.stage.horizon < 1 ? fmt::format(" up to t = {:.3g}", state_.stage.horizon * plan_.problem.end_time) : "";
     step.seconds = seconds_ += watch_.lap();
     state_.history.push_back(step);
-    control_.monitor.report(fmt::format("training: iteration {}, residual {:.2e}{}, layers {}, {} points", iteration,
-                                        step.residual, unseen, fmt::join(state_.stage.widths, " "),
-                                        fit_->loss.points()));
+    control_.monitor.report(fmt::format("training: iteration {}, residual {:.2e}{}, layers {}, {} points{}", iteration,
+                                        step.residual, unseen, fmt::join(state_.stage.widths, " "), fit_->loss.points(),
+                                        horizon));
   }
 
   bool caller_is_satisfied() {

@@ -12,8 +12,8 @@ enum class Constraints { exact, soft };
 /// `subsection Network`.
 struct NetworkOptions {
   std::vector<unsigned> hidden_layers; ///< empty: chosen from the problem
-  /// Unset, training takes tanh for given layers and sin for its own. A weights file does not record it, so importing
-  /// one needs it set.
+  /// Unset, training takes tanh for given layers or rough data, and otherwise sin. A weights file does not record it,
+  /// so importing one needs it set.
   std::optional<Activation> activation;
   /// The inputs of an imported network, such as "t, x". Empty means the space coordinates, then time.
   std::string input_order;

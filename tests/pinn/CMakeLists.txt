@@ -1,0 +1,1 @@
+wavecert_add_tests(pinn pinn wavecert::pinn hwy::hwy torch)
