@@ -19,7 +19,7 @@ function(wavecert_add_tests name module)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder params pinn model_files fem compare theory bounds report cli benchmarks)
+foreach(folder params pinn model_files fem compare theory bounds report cli install benchmarks)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt AND (WAVECERT_WITH_FEM OR folder MATCHES "params|pinn|model_files"))
     add_subdirectory(${folder})
   endif()
