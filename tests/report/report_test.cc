@@ -123,15 +123,16 @@ TEST(Report, UsersTextStaysText) {
   EXPECT_THAT(
       page, AllOf(Not(HasSubstr("<b>&#x")), HasSubstr("&lt;b&gt;&amp;#x &quot;q&quot;"), Not(HasSubstr("No figures"))));
 
-  const report::Axis axis{text, report::Scale::linear, {{1, text}}};
+  const report::Axis axis{text, report::Scale::linear, {{1, "`touch ran` 5%s_1"}}};
   const report::Drawings drawings = report::draw(
       {report::line_figure("text", "", {{text, axis, {text}, {{text, 1, report::Stroke::marked, {{1, 1}}}}}})},
       folder.path());
   ASSERT_EQ(drawings.failure, "");
-  // The title, both axes, the tick and the key.
-  EXPECT_GE(occurrences(drawings.svg.at("text"),
+  EXPECT_THAT(drawings.svg.at("text"), HasSubstr(">`touch ran` 5%s_1</text>"));
+  // The title, both axes and the key.
+  EXPECT_EQ(occurrences(drawings.svg.at("text"),
                         ">&lt;b>&amp; #x \"q\" `touch ran` ’`touch ran`’ @a x_1^2 50%s print 1 \\</text>"),
-            5U);
+            4U);
 }
 
 TEST(Report, CsvCellsAreNeitherSplitNorFormulas) {

@@ -14,7 +14,7 @@ namespace {
 
 // In pixels.
 constexpr double plot_height = 240, space_above = 34, space_below = 62, space_left = 80, space_right = 22;
-constexpr double key_line_height = 19, key_sample_width = 46, letter_width = 6.4;
+constexpr double key_line_height = 19, key_sample_width = 54, letter_width = 6.1;
 
 bool can_show(const Axis& axis, double value) {
   return std::isfinite(value) && (axis.scale != Scale::logarithmic || value > 0);
@@ -139,7 +139,7 @@ void add_panel(Figure& figure, const Panel& panel, const std::string& file, Pixe
     if (std::ranges::any_of(line.samples, [](const Sample& each) { return each.spread.has_value(); }))
       plots.push_back(fmt::format("{} using 1:2:3:4 with yerrorbars pointtype -1 linecolor '{}' notitle", rows,
                                   palette_colour(line.colour)));
-    const Pixel key = {corner.x + 20 + key_sample_width + places[index].x,
+    const Pixel key = {corner.x + 12 + key_sample_width + places[index].x,
                        corner.y + space_above + plot_height + space_below + places[index].y};
     plots.push_back(fmt::format("{} using 1:2 with {} {}", rows, line_style(line), key_entry(figure, line.label, key)));
   }

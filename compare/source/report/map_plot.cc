@@ -12,9 +12,9 @@ namespace {
 constexpr double map_left = 84, map_right = 96, map_top = 30, map_bottom = 50, bar_width = 12, largest_map = 260;
 
 constexpr const char* value_palette =
-    "set palette defined (0 '#12356b', 1 '#3d86c0', 2 '#a9cfe5', 3 '#f4f2ef', 4 '#f6b594', 5 '#d2543f', 6 '#6e0a22')\n";
+    "set palette defined (0 '#12356b', 1 '#3d86c0', 2 '#a9cfe5', 3 '#f1eee9', 4 '#f6b594', 5 '#d2543f', 6 '#6e0a22')\n";
 constexpr const char* difference_palette =
-    "set palette defined (0 '#35155d', 1 '#7d6fb0', 2 '#c4c0df', 3 '#f4f2ef', 4 '#fbc980', 5 '#d97d12', 6 '#7a3a08')\n";
+    "set palette defined (0 '#35155d', 1 '#7d6fb0', 2 '#c4c0df', 3 '#f1eee9', 4 '#fbc980', 5 '#d97d12', 6 '#7a3a08')\n";
 
 double largest_value(const MapRow& row) {
   double largest = 0;

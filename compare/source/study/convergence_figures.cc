@@ -166,9 +166,8 @@ report::Figure training_error_figure(const StudyResults& results) {
                       {sweep_line(series, "Wall time", 1,
                                   [&](const StudyPoint& point) { return method_seconds(point, series.command); })}});
   }
-  return report::line_figure("training_error",
-                             "The training error, the residuals that it is made of, and the time to train one network.",
-                             panels);
+  return report::line_figure(
+      "training_error", "The square root of the loss, the residuals in it, and the time to train one network.", panels);
 }
 
 report::Figure cost_figure(const StudyResults& results) {

@@ -10,7 +10,7 @@ void add_residuals(Quantities& quantities, const std::string& prefix, const Resi
     quantities[prefix + each.key] = residuals.*each.norm;
 }
 
-void add_training(StudyRun& run, const Results& results, const pinn::TrainingSummary& training) {
+void add_training(StudyRun& run, const Results& results, const pinn::TrainingSummary& training, bool on_whole_rule) {
   run.quantities["training.iterations"] = training.iterations;
   run.quantities["training.evaluations"] = training.evaluations;
   run.quantities["training.points"] = static_cast<double>(training.points);
@@ -19,9 +19,10 @@ void add_training(StudyRun& run, const Results& results, const pinn::TrainingSum
   run.quantities["training.error"] = training.history.back().residual;
   // After a resumption only the history counts the time before it.
   run.seconds["training"] = std::max(results.seconds.training.value_or(0), training.history.back().seconds);
-  add_residuals(
-      run.quantities, "training.residuals.",
-      norms::residuals_on_rule(results.problem, *results.network, training.quadrature, training.points_per_axis));
+  if (on_whole_rule)
+    add_residuals(
+        run.quantities, "training.residuals.",
+        norms::residuals_on_rule(results.problem, *results.network, training.quadrature, training.points_per_axis));
 }
 
 void add_bound(StudyRun& run, const Results& results, const NamedBound& named) {
@@ -38,7 +39,7 @@ void add_bound(StudyRun& run, const Results& results, const NamedBound& named) {
 
 } // namespace
 
-StudyRun summarise(const Results& results, StudyCommand command) {
+StudyRun summarise(const Results& results, const Parameters& parameters) {
   StudyRun run;
   run.completed = true;
   run.verdict = results.verdict();
@@ -62,13 +63,13 @@ StudyRun summarise(const Results& results, StudyCommand command) {
                        {"reference.unknowns", static_cast<double>(results.reference->summary().unknowns)}});
   if (results.reference_bound)
     quantities["reference.bound"] = results.reference_bound->value().value_or(NAN);
-  if (results.training)
-    add_training(run, results, *results.training);
+  if (results.training) // automatic training points may be only some of a rule's
+    add_training(run, results, *results.training, parameters.training.points_per_axis.has_value());
   for (const NamedBound& each : results.bounds)
     add_bound(run, results, each);
   std::erase_if(quantities, [](const auto& each) { return !std::isfinite(each.second); });
 
-  if (command == StudyCommand::solve && results.seconds.reference)
+  if (parameters.study.command == StudyCommand::solve && results.seconds.reference)
     run.seconds["reference"] = *results.seconds.reference;
   if (results.seconds.comparison)
     run.seconds["comparison"] = *results.seconds.comparison;

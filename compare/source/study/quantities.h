@@ -5,6 +5,6 @@
 namespace wavecert::compare::studies {
 
 /// What a study keeps of a run's results.
-StudyRun summarise(const Results& results, StudyCommand command);
+StudyRun summarise(const Results& results, const Parameters& parameters);
 
 } // namespace wavecert::compare::studies

@@ -41,7 +41,7 @@ void Runner::run(const Job& job, const std::string& run_folder, const std::strin
   std::optional<Results> results;
   try {
     results = compute(job.parameters, inputs);
-    record = summarise(*results, job.parameters.study.command);
+    record = summarise(*results, job.parameters);
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {
@@ -64,8 +64,8 @@ Results Runner::compute(const Parameters& parameters, Inputs inputs) {
   }
 
   const bool solves = parameters.study.command == StudyCommand::solve;
-  Results results = solves ? solve(parameters, inputs) : train(parameters, inputs);
   const std::shared_ptr<const fem::Reference> yardstick = reference(parameters);
+  Results results = solves ? solve(parameters, inputs) : train(parameters, inputs);
   const double noise = yardstick ? yardstick->summary().error_estimate : 0;
   if (!yardstick)
     results.error = solves ? results.reference_exact_error : results.exact_error;
