@@ -7,6 +7,7 @@ endforeach()
 
 wavecert_add_module(fem)
 target_link_libraries(wavecert_fem PUBLIC wavecert::params PRIVATE fmt::fmt)
+target_compile_options(wavecert_fem PRIVATE -ffp-contract=fast -fopenmp-simd)
 # deal_ii_setup_target would also impose deal.II's language standard, debug symbols and linker.
 if(TARGET dealii::dealii_release)
   target_link_libraries(wavecert_fem PRIVATE dealii::dealii_release)

@@ -15,9 +15,11 @@ void declare(Section& section, ReferenceOptions& options) {
   section.choice("Preconditioner", options.preconditioner,
                  {{"auto", std::nullopt},
                   {"diagonalisation", Preconditioner::diagonalisation},
+                  {"banded", Preconditioner::banded},
                   {"jacobi", Preconditioner::jacobi},
                   {"multigrid", Preconditioner::multigrid}},
-                 "For Newton's linear systems. Diagonalisation needs a box on one rank; multigrid is Trilinos's.");
+                 "For Newton's linear systems. Diagonalisation needs a box on one rank, and banded one dimension; "
+                 "multigrid is Trilinos's.");
   section.number("Work limit", options.work_limit, 1e3, 1e18,
                  "The most unknowns times time steps that the automatic choice spends on one attempt at the "
                  "tolerance. The default allows some minutes, and some seconds for rough data.");

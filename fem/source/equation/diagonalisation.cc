@@ -12,21 +12,10 @@ struct LineModes {
   Array values;
 };
 
-LatticeAxis free_nodes(const WaveEquation& equation, unsigned axis) {
-  const auto is_fixed = [&](unsigned side) {
-    return equation.problem.boundary_kind(2 * axis + side) == BoundaryKind::dirichlet ? 1 : 0;
-  };
-  const Index intervals = Index{equation.space.cells_per_axis[axis]} * equation.space.basis.degree();
-  if (equation.problem.periodic_directions.contains(axis))
-    return {0, intervals, true};
-  return {is_fixed(0), intervals + 1 - is_fixed(0) - is_fixed(1), false};
-}
-
 LineModes line_modes(const Space& space, unsigned axis, const LatticeAxis& kept) {
   const LineBasis& basis = space.basis;
   const double width = space.cell_width(axis);
-  const Table local =
-      matrix_product(basis.derivative().transpose(), basis.derivative().colwise() * basis.rule().weights) / width;
+  const Table local = line_stiffness(space, axis, Array::Ones(basis.size()));
   Table matrix = Table::Zero(kept.count, kept.count);
   Array mass = Array::Zero(kept.count);
   for (Index cell = 0; cell < space.cells_per_axis[axis]; ++cell)
@@ -90,6 +79,22 @@ struct BoxModes {
 
 } // namespace
 
+LatticeAxis free_nodes(const WaveEquation& equation, unsigned axis) {
+  const auto is_fixed = [&](unsigned side) {
+    return equation.problem.boundary_kind(2 * axis + side) == BoundaryKind::dirichlet ? 1 : 0;
+  };
+  const Index intervals = Index{equation.space.cells_per_axis[axis]} * equation.space.basis.degree();
+  if (equation.problem.periodic_directions.contains(axis))
+    return {0, intervals, true};
+  return {is_fixed(0), intervals + 1 - is_fixed(0) - is_fixed(1), false};
+}
+
+Table line_stiffness(const Space& space, unsigned axis, const Array& squared_speeds) {
+  const Table& derivative = space.basis.derivative();
+  const Array weights = space.basis.rule().weights * squared_speeds / space.cell_width(axis);
+  return matrix_product(derivative.transpose(), derivative.colwise() * weights);
+}
+
 PreconditionerFactory diagonalisation(const WaveEquation& equation, double squared_speed) {
   return [&equation, squared_speed, modes = std::make_shared<const BoxModes>(equation)](double shift, double weight) {
     const Array inverse = (shift + weight * squared_speed * modes->values).inverse();
@@ -100,7 +105,6 @@ PreconditionerFactory diagonalisation(const WaveEquation& equation, double squar
       modes->transform(&LineModes::transposed, tensor, spare);
       tensor *= inverse;
       modes->transform(&LineModes::vectors, tensor, spare);
-      result.resize(residual.size());
       equation.clear_fixed(result);
       for (Index k = 0; k < tensor.size(); ++k)
         result[modes->nodes[k]] = tensor[k];

@@ -44,6 +44,10 @@ public:
       return jacobi(equation_, diagonal_, shift, weight);
     if (kind == Preconditioner::multigrid)
       return multigrid(equation_, shift, weight);
+    if (kind == Preconditioner::banded && equation_.space.dimension() > 1)
+      throw InputError("Reference/Preconditioner: banded needs a problem in one dimension. Use auto.");
+    if (kind == Preconditioner::banded)
+      return banded_solver(equation_, shift, weight);
     if (!can_diagonalise_)
       throw InputError("Reference/Preconditioner: diagonalisation needs a box on one rank, with at most 1200 nodes "
                        "along each axis. Use auto.");
@@ -61,6 +65,9 @@ private:
     const double by_diagonalisation =
         contrast_ == 1 ? 3 * (2 * vector_work + 2 * line_nodes_)
                        : expected_iterations(contrast_) * (2 * vector_work + 2 * line_nodes_ + product);
+    // On a long line, diagonalising means reading a large dense matrix for a single vector.
+    if (space.dimension() == 1 && line_nodes_ > 60 && std::isfinite(contrast_))
+      return 3 * (vector_work + 500) < by_jacobi ? Preconditioner::banded : Preconditioner::jacobi;
     const double by_multigrid = 20 * (4000 + product);
     if (can_diagonalise_ && by_diagonalisation < std::min(by_jacobi, by_multigrid))
       return Preconditioner::diagonalisation;

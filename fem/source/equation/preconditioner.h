@@ -23,6 +23,13 @@ PreconditionerFactory preconditioners(const WaveEquation& equation, std::optiona
 /// Fast diagonalisation, for a box on one rank: exact if c is constant.
 PreconditionerFactory diagonalisation(const WaveEquation& equation, double squared_speed);
 
+/// A banded Cholesky factorisation, for one dimension: exact.
+StepPreconditioner banded_solver(const WaveEquation& equation, double shift, double weight);
+
+/// On a box: the free nodes along an axis, and the stiffness matrix of one cell along it.
+LatticeAxis free_nodes(const WaveEquation& equation, unsigned axis);
+Table line_stiffness(const Space& space, unsigned axis, const Array& squared_speeds);
+
 /// Trilinos's algebraic multigrid on the sparse matrix of Stiffness::for_each_edge, for any mesh on any ranks.
 StepPreconditioner multigrid(const WaveEquation& equation, double shift, double weight);
 

@@ -25,7 +25,8 @@ Table boundary_samples(const Problem& problem, BoundaryKind kind) {
   return points;
 }
 
-DataEquation data_equation(const Formula& data, unsigned order, double end_time, const std::function<Table()>& sample) {
+DataEquation data_equation(const Formula& data, unsigned order, double end_time, double time_scale,
+                           const std::function<Table()>& sample) {
   const std::vector<Formula> kinks = data.kink_arguments();
   if (!data.depends_on(Variable::t) ||
       std::any_of(kinks.begin(), kinks.end(), [](const Formula& kink) { return kink.depends_on(Variable::t); }))
@@ -39,9 +40,9 @@ DataEquation data_equation(const Formula& data, unsigned order, double end_time,
     return {{data}};
 
   // The data's own frequency. A lower rate would amplify the truncation error, and a higher one would add a
-  // transient that needs shorter steps.
+  // transient that needs shorter steps. The time scale stands in for a pulse between the samples.
   const double frequency = std::pow(values.col(1).abs().maxCoeff() / values.col(0).abs().maxCoeff(), 1.0 / order);
-  const double rate = std::max(1 / end_time, frequency);
+  const double rate = std::max(1 / time_scale, frequency);
   for (unsigned pass = 1; pass <= order; ++pass)
     for (unsigned j = order; j >= pass; --j)
       stages[j] = stages[j] + rate * stages[j - 1];
@@ -55,14 +56,14 @@ DataEquations plain_data(const Problem& problem) {
 }
 
 // A source meets the boundary conditions two derivatives later than boundary values do, and a flux one.
-DataEquations compatible_data(const Problem& problem) {
+DataEquations compatible_data(const Problem& problem, double time_scale) {
   const auto interior = [&] {
     return problem.domain->interior_rule(Quadrature::gauss, std::vector<Index>(problem.dimension(), 9)).coordinates;
   };
-  return {data_equation(problem.source, 4, problem.end_time, interior),
-          data_equation(problem.boundary_value, 6, problem.end_time,
+  return {data_equation(problem.source, 4, problem.end_time, time_scale, interior),
+          data_equation(problem.boundary_value, 6, problem.end_time, time_scale,
                         [&] { return boundary_samples(problem, BoundaryKind::dirichlet); }),
-          data_equation(problem.boundary_flux, 5, problem.end_time,
+          data_equation(problem.boundary_flux, 5, problem.end_time, time_scale,
                         [&] { return boundary_samples(problem, BoundaryKind::neumann); })};
 }
 

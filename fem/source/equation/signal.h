@@ -24,8 +24,8 @@ struct DataEquations {
 /// The data as they are.
 DataEquations plain_data(const Problem& problem);
 
-/// Equations of high order for those data that are smooth in time.
-DataEquations compatible_data(const Problem& problem);
+/// Equations of high order for those data that are smooth in time. `time_scale` is their shortest feature.
+DataEquations compatible_data(const Problem& problem, double time_scale);
 
 /// A DataEquation at fixed points. Each run has its own state, whose first column holds the data.
 class Signal {

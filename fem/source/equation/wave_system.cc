@@ -1,12 +1,17 @@
 #include "equation/wave_system.h"
 
+#include "space/node_loops.h"
+
 namespace wavecert::fem {
 
 WaveSystem::WaveSystem(const WaveEquation& equation, const PreconditionerFactory& factory, double step, double accuracy)
     : equation_(equation), partition_(*equation.space.partition), weight_(step * step / 4), accuracy_(accuracy),
       inertia_(equation.mass() * (1 + step / 2 * equation.damping)), force_weights_(equation.shares / equation.mass()),
       source_(equation.source.initial_state()), boundary_value_(equation.boundary_value.initial_state()),
-      boundary_flux_(equation.boundary_flux.initial_state()), residual_(inertia_.size()), slope_(inertia_.size()) {
+      boundary_flux_(equation.boundary_flux.initial_state()) {
+  for (Array* work :
+       {&linear_part_, &residual_, &slope_, &correction_, &linear_change_, &preconditioned_, &direction_, &product_})
+    work->resize(inertia_.size());
   Array free_mass = equation.shared_mass;
   equation.clear_fixed(free_mass);
   const double total = partition_.sum(free_mass.sum());
@@ -15,8 +20,9 @@ WaveSystem::WaveSystem(const WaveEquation& equation, const PreconditionerFactory
     preconditioner_ = factory(shift_, weight_);
 }
 
-double WaveSystem::force_norm(const Array& force) const {
-  return std::sqrt(partition_.sum((force_weights_ * force.square()).sum()));
+template <class Visit>
+double WaveSystem::sum(const Visit& visit) const {
+  return partition_.sum(sum_over_nodes(inertia_.size(), visit));
 }
 
 double WaveSystem::assemble(const Array& velocity, const Array& acceleration) {
@@ -29,9 +35,11 @@ double WaveSystem::assemble(const Array& velocity, const Array& acceleration) {
     stiff_product_ -= product_;
   }
   equation_.clear_fixed(stiff_product_);
-  linear_part_ =
-      stiff_product_ + inertia_ * acceleration + equation_.mass() * (equation_.damping * velocity - source_.col(0));
-  return force_norm(stiff_product_);
+  return std::sqrt(sum([&](Index k) {
+    linear_part_[k] = stiff_product_[k] + inertia_[k] * acceleration[k] +
+                      equation_.mass()[k] * (equation_.damping[k] * velocity[k] - source_(k));
+    return squared_force(k, stiff_product_[k]);
+  }));
 }
 
 Motion WaveSystem::start() {
@@ -69,58 +77,69 @@ void WaveSystem::solve(double time, double step, Motion& motion) {
 
 double WaveSystem::residual() {
   equation_.nonlinearity.run(0, displacement_.data(), std::array{residual_.data(), slope_.data()});
-  residual_ = linear_part_ + equation_.mass() * residual_;
+  for_each_node(inertia_.size(),
+                [this](Index k) { residual_[k] = linear_part_[k] + equation_.mass()[k] * residual_[k]; });
   equation_.clear_fixed(residual_);
-  return force_norm(residual_);
+  return std::sqrt(sum([this](Index k) { return squared_force(k, residual_[k]); }));
 }
 
-// The Jacobian is diag(inertia + weight·slope) + weight·K.
+// The Jacobian is diag(inertia + slope) + weight·K.
 bool WaveSystem::find_correction(double tolerance) {
-  const Array& mass = equation_.mass();
+  const Array &mass = equation_.mass(), &shares = equation_.shares;
+  const double weight = weight_, shift = shift_;
   equation_.clear_fixed(slope_);
   // A negative diagonal means that the solution grows by a large factor within the step.
-  double is_indefinite = 0;
-  for (Index node = 0; node < slope_.size(); ++node) {
-    slope_[node] = std::isfinite(slope_[node]) ? weight_ * mass[node] * slope_[node] : 0;
-    is_indefinite = inertia_[node] + slope_[node] > 0 ? is_indefinite : 1;
-  }
-  if (partition_.max(is_indefinite) > 0)
+  const double negative_entries = sum([&, weight](Index k) {
+    const double slope = weight * mass[k] * slope_[k];
+    slope_[k] = std::abs(slope) <= std::numeric_limits<double>::max() ? slope : 0;
+    linear_change_[k] = residual_[k];
+    correction_[k] = direction_[k] = product_[k] = 0;
+    return inertia_[k] + slope_[k] > 0 ? 0.0 : 1.0;
+  });
+  if (negative_entries > 0)
     return false;
 
-  const auto dot = [&](const Array& a, const Array& b) { return partition_.sum((equation_.shares * a * b).sum()); };
-  linear_change_ = residual_;
-  correction_.setZero(mass.size());
-  direction_.setZero(mass.size());
-  product_.setZero(mass.size());
-  double alignment = std::numeric_limits<double>::infinity();
+  double alignment = std::numeric_limits<double>::infinity(), remaining = alignment;
   constexpr unsigned most_iterations = 5000;
-  for (unsigned iteration = 0; iteration < most_iterations; ++iteration) {
+  for (unsigned iteration = 0; iteration < most_iterations && remaining > tolerance; ++iteration) {
     preconditioner_.apply(residual_, preconditioned_);
-    const double earlier = std::exchange(alignment, dot(residual_, preconditioned_)), kept = alignment / earlier;
-    direction_ = preconditioned_ + kept * direction_;
+    const double earlier =
+        std::exchange(alignment, sum([&](Index k) { return shares[k] * residual_[k] * preconditioned_[k]; }));
+    // Updates the direction and its product with the Jacobian, given weight·K times the preconditioned residual.
+    const auto turn = [&, kept = alignment / earlier](Index k, double stiff_product) {
+      direction_[k] = preconditioned_[k] + kept * direction_[k];
+      product_[k] = stiff_product + (inertia_[k] + slope_[k]) * preconditioned_[k] + kept * product_[k];
+      return shares[k] * direction_[k] * product_[k];
+    };
+    double curvature = 0;
     if (preconditioner_.is_exact) // then (shift·M + weight·K) preconditioned = residual, which saves a product with K
-      product_ = residual_ + (inertia_ + slope_ - shift_ * mass) * preconditioned_ + kept * product_;
+      curvature =
+          sum([&, turn, shift](Index k) { return turn(k, residual_[k] - shift * mass[k] * preconditioned_[k]); });
     else {
       equation_.stiffness.apply(preconditioned_, stiff_product_);
       equation_.clear_fixed(stiff_product_);
-      product_ = weight_ * stiff_product_ + (inertia_ + slope_) * preconditioned_ + kept * product_;
+      curvature = sum([&, turn, weight](Index k) { return turn(k, weight * stiff_product_[k]); });
     }
-    const double length = alignment / dot(direction_, product_);
+    const double length = alignment / curvature;
     if (!(length > 0 && std::isfinite(length)))
       return false;
-    correction_ -= length * direction_;
-    residual_ -= length * product_;
-    if (force_norm(residual_) <= tolerance)
-      break;
+    remaining = std::sqrt(sum([this, length](Index k) {
+      correction_[k] -= length * direction_[k];
+      residual_[k] -= length * product_[k];
+      return squared_force(k, residual_[k]);
+    }));
   }
-  linear_change_ = residual_ - linear_change_ - slope_ * correction_;
+  for_each_node(mass.size(),
+                [this](Index k) { linear_change_[k] = residual_[k] - linear_change_[k] - slope_[k] * correction_[k]; });
   return true;
 }
 
 void WaveSystem::move(double fraction) {
-  *acceleration_ += fraction * correction_;
-  displacement_ += fraction * weight_ * correction_;
-  linear_part_ += fraction * linear_change_;
+  for_each_node(inertia_.size(), [this, fraction, weight = weight_](Index k) {
+    (*acceleration_)[k] += fraction * correction_[k];
+    displacement_[k] += fraction * weight * correction_[k];
+    linear_part_[k] += fraction * linear_change_[k];
+  });
 }
 
 } // namespace wavecert::fem

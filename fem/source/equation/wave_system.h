@@ -39,8 +39,11 @@ private:
 
   /// Sets linear_part_ for the current displacement_ and data. Returns the size of the terms that cancel in it.
   double assemble(const Array& velocity, const Array& acceleration);
-  /// The L² norm of the acceleration that a force causes.
-  double force_norm(const Array& force) const;
+  /// A node's part in the squared L² norm of the acceleration that a force causes.
+  double squared_force(Index node, double force) const { return force_weights_[node] * force * force; }
+  /// Over the nodes of all ranks.
+  template <class Visit>
+  double sum(const Visit& visit) const;
 
   const WaveEquation& equation_;
   const Partition& partition_;
@@ -53,7 +56,7 @@ private:
   NewtonResult newton_;
 
   Array* acceleration_ = nullptr;
-  /// The residual is linear_part_ + M f(displacement_); slope_ is M ∂f/∂u.
+  /// The residual is linear_part_ + M f(displacement_); slope_ is ∂f/∂u, and then its part in the Jacobian.
   Array displacement_, linear_part_, residual_, slope_;
   Array correction_, linear_change_;
   Array preconditioned_, direction_, product_, stiff_product_;

@@ -106,8 +106,8 @@ CellSearch::Match CellSearch::invert(int cell, const Eigen::Array3d& point) cons
 }
 
 CellSearch::Match CellSearch::find(const Array& point) const {
-  const Match nowhere{bins_.empty() ? -1 : 0, Eigen::Array3d::Constant(std::numeric_limits<double>::quiet_NaN()),
-                      std::numeric_limits<double>::infinity()};
+  Match nowhere{bins_.empty() ? -1 : 0, Eigen::Array3d::Constant(std::numeric_limits<double>::quiet_NaN()),
+                std::numeric_limits<double>::infinity()};
   if (bins_.empty() || !point.allFinite())
     return nowhere;
   const Eigen::Array3d place = padded(point);

@@ -131,7 +131,7 @@ std::vector<Patch> Locator::patches(const SpacePoints& points) const {
   const Locations locations = locate(points.coordinates);
   std::vector<Patch> result;
   std::mutex mutex;
-  for_each_group({locations.cells.begin(), locations.cells.end()}, patch_size(), [&](std::span<const Index> rows) {
+  for_each_group({locations.cells.begin(), locations.cells.end()}, patch_size, [&](std::span<const Index> rows) {
     Patch patch = locations.patch(rows);
     const std::scoped_lock lock(mutex);
     result.push_back(std::move(patch));

@@ -34,7 +34,7 @@ public:
   std::vector<Patch> patches(const SpacePoints& points) const;
 
   /// The most points that a patch of scattered points should have.
-  Index patch_size() const { return std::clamp<Index>(100000 / space_.cell_nodes.rows(), 16, 512); }
+  static constexpr Index patch_size = 168;
 
 private:
   /// On a box: the position of the cell along an axis and the unit coordinate in it; the cell at a lattice number.

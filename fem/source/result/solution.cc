@@ -5,6 +5,8 @@
 
 #include <wavecert/params/parallel.h>
 
+#include <numeric>
+
 namespace wavecert::fem {
 namespace {
 
@@ -131,7 +133,7 @@ Jets Solution::evaluate(const Points& points, JetOrder order) const {
     keys[row] = locations.cells[row] * time.piece_count() + time.piece(points(row, dimension()));
 
   return make_jets(space, points.rows(), order, [&](Jets& jets) {
-    for_each_group(keys, locator_.patch_size(), [&](std::span<const Index> rows) {
+    for_each_group(keys, Locator::patch_size, [&](std::span<const Index> rows) {
       const Patch patch = locations.patch(rows);
       const Index piece = keys[rows.front()] % time.piece_count();
       std::array<Table, 3> weights;
@@ -196,9 +198,14 @@ std::shared_ptr<const std::vector<Patch>> Solution::patches(const SpacePoints& s
       last_patches_ && last_points_.rows() == space.size() && (last_points_ == space.coordinates).all())
     return last_patches_;
   auto found = std::make_shared<const std::vector<Patch>>(locator_.patches(space));
+  remember(space, found);
+  return found;
+}
+
+void Solution::remember(const SpacePoints& space, std::shared_ptr<const std::vector<Patch>> found) const {
   const std::scoped_lock lock(mutex_);
   last_points_ = space.coordinates;
-  return last_patches_ = std::move(found);
+  last_patches_ = std::move(found);
 }
 
 SpaceRule Solution::cell_rule(unsigned points) const {
@@ -225,6 +232,16 @@ SpaceRule Solution::cell_rule(unsigned points) const {
   rule.coordinates.resize(rule.weights.size(), dimension());
   for (unsigned axis = 0; axis < dimension(); ++axis)
     rule.coordinates.col(axis) = space.partition->concatenate(local.col(axis));
+
+  // The caller will evaluate on this rule, whose points are known to be a tensor product in each cell.
+  if (!space.partition->is_distributed()) {
+    auto known = std::make_shared<std::vector<Patch>>();
+    for (Index cell = 0; cell < space.cell_count(); ++cell) {
+      Patch& patch = known->emplace_back(Patch{cell, unit_tensor_points(line, dimension()), std::vector<Index>(size)});
+      std::iota(patch.rows.begin(), patch.rows.end(), cell * size);
+    }
+    remember(rule, std::move(known));
+  }
   return rule;
 }
 

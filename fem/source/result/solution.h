@@ -27,6 +27,7 @@ public:
 private:
   /// Searching curved cells is slow, and callers tend to ask for the same points at one time after another.
   std::shared_ptr<const std::vector<Patch>> patches(const SpacePoints& space) const;
+  void remember(const SpacePoints& space, std::shared_ptr<const std::vector<Patch>> found) const;
 
   Problem problem_;
   Trajectory trajectory_;

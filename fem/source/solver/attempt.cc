@@ -4,6 +4,7 @@
 #include "space/grid.h"
 
 #include <wavecert/params/parallel.h>
+#include <wavecert/params/ranks.h>
 
 #include <fmt/core.h>
 
@@ -157,7 +158,9 @@ Attempt make_attempt(const Problem& problem, const DataEquations& data, const Pl
   for (Index piece = 0; piece <= plan.pieces; ++piece) {
     const Index stop = piece * plan.steps / plan.pieces;
     while (taken < stop) {
-      if (partition.max(monitor.interrupted() ? 1 : 0) > 0)
+      double interruptions = monitor.interrupted() ? 1 : 0;
+      ranks().sum({&interruptions, 1});
+      if (interruptions > 0)
         throw Interrupted();
       monitor.report(fmt::format("reference: degree {}, {} unknowns, step {} of {}", plan.degree,
                                  partition.global_size(), taken, plan.steps));

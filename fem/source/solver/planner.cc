@@ -16,11 +16,9 @@ namespace {
 
 /// A cell of degree p resolves about as much as p − 3 evenly spread points do.
 constexpr unsigned idle_degrees = 3;
-/// The share of the work limit that is spent on a tolerance which is out of reach.
-constexpr double hopeless_share = 1.0 / 40;
 
 double default_work_limit(const Problem& problem) {
-  return std::array{2e8, 1e9, 4e9}.at(problem.dimension() - 1) / (problem.box() ? 1 : 4);
+  return std::array{2e8, 1e9, 2e9}.at(problem.dimension() - 1) / (problem.box() ? 1 : 4);
 }
 
 /// Of all ranks together, as if each had its machine to itself.
@@ -81,9 +79,10 @@ Planner::Planner(const Problem& problem, const ReferenceOptions& options, const 
                                  "steps, or run on more machines.",
                                  size, bytes(plan_) / 1e9, memory_ / 1e9));
   if ((options.cells.empty() || !options.time_steps) && work(plan_) > 10 * work_limit_)
-    throw InputError(fmt::format("{} to follow the narrowest feature of the data. That would take long: set "
-                                 "Reference/Work limit = {:.0e} to allow it, or shorten Problem/End time.",
-                                 size, 10 * work(plan_)));
+    throw InputError(
+        fmt::format("{}, given the narrowest feature of the data and the end time. That would take long: set "
+                    "Reference/Work limit = {:.0e} to allow it, or shorten Problem/End time.",
+                    size, 10 * work(plan_)));
 }
 
 Plan Planner::plan_for(const Demand& demand) const {
@@ -133,7 +132,7 @@ double Planner::work(const Plan& plan) const {
 // The stored values, the vectors of each run, and the tables of the cells.
 double Planner::bytes(const Plan& plan) const {
   const double overlap = std::pow(1 + 1.0 / plan.degree, problem_.dimension());
-  return sizeof(double) * unknowns(plan) * (2.0 * plan.pieces + 20 * (plan.runs() + 1) + 40 + 16 * overlap);
+  return sizeof(double) * unknowns(plan) * (2.0 * plan.pieces + 25 * (plan.runs() + 1) + 40 + 16 * overlap);
 }
 
 bool Planner::sees_data(const Plan& plan) const {
@@ -180,15 +179,15 @@ bool Planner::try_growth(const Growth& growth, double most_work) {
   return true;
 }
 
-// Whether the error falls so slowly with the work that the tolerance lies beyond the limit.
-bool Planner::is_hopeless(const Estimates& estimates) {
-  const bool has_known_cause = !regularity_.cause.empty() || !problem_.domain->is_convex();
-  if (!last_ || options_.work_limit)
-    return false;
-  const double rate = std::log(last_->estimates.total() / estimates.total()) / std::log(work(plan_) / last_->work);
-  slow_refinements_ = rate < 0.7 && estimates.total() < 0.01 * estimates.norm ? slow_refinements_ + 1 : 0;
-  const double reachable = estimates.total() * std::pow(work(plan_) / work_limit_, rate);
-  return (has_known_cause || slow_refinements_ >= 2) && !(reachable <= options_.tolerance * estimates.norm);
+// Where the error falls only like a low power of the work, the default limit would buy little for a long wait.
+double Planner::worthwhile_work(const Estimates& estimates) {
+  if (last_) {
+    const double rate = std::log(last_->estimates.total() / estimates.total()) / std::log(work(plan_) / last_->work);
+    slow_refinements_ = rate < 1.3 && estimates.total() < 0.01 * estimates.norm ? slow_refinements_ + 1 : 0;
+  }
+  if (options_.work_limit || !last_ || (regularity_.cause.empty() && slow_refinements_ < 2))
+    return work_limit_;
+  return work_limit_ / (regularity_.is_classical ? 10 : 40);
 }
 
 bool Planner::refine(const Estimates& estimates) {
@@ -209,19 +208,19 @@ bool Planner::refine(const Estimates& estimates) {
   if (estimates.reconstruction < fixed_error / 10)
     growth.pieces = 1;
 
-  const bool hopeless = is_hopeless(estimates);
+  const double most_work = worthwhile_work(estimates);
   last_ = {demand_.points.maxCoeff(), work(plan_), estimates};
   for (const double power : {1.0, 0.5})
     if (try_growth({std::pow(growth.points, power), std::pow(growth.steps, power), std::pow(growth.pieces, power)},
-                   work_limit_ * (hopeless ? hopeless_share : 1)))
+                   most_work))
       return true;
   if (fixed_error > estimates.total() / 2)
     obstacle_ = "Reference/Degree, Cells or Time steps fix a resolution that is too coarse";
   else
     obstacle_ = fmt::format("{} (set Reference/Work limit above {:.0e} to go on)",
-                            hopeless ? "the error falls too slowly with the resolution"
-                                     : "a finer resolution exceeds the limit of work or the memory",
-                            work_limit_ * (hopeless ? hopeless_share : 1));
+                            most_work < work_limit_ ? "the error falls only slowly with the resolution"
+                                                    : "a finer resolution exceeds the limit of work or the memory",
+                            most_work);
   return false;
 }
 

@@ -13,6 +13,8 @@ public:
   Planner(const Problem& problem, const ReferenceOptions& options, const Regularity& regularity);
 
   const Plan& plan() const { return plan_; }
+  /// The length of the data's shortest feature in time.
+  double time_scale() const { return problem_.end_time / features_[problem_.dimension()]; }
 
   /// Plans an attempt that should meet the tolerance. False if none is worth making; obstacle() then says why.
   bool refine(const Estimates& estimates);
@@ -37,7 +39,7 @@ private:
   Plan plan_for(const Demand& demand) const;
   Growth growth_for(const Estimates& estimates) const;
   bool try_growth(const Growth& growth, double most_work);
-  bool is_hopeless(const Estimates& estimates);
+  double worthwhile_work(const Estimates& estimates);
 
   double unknowns(const Plan& plan) const;
   double work(const Plan& plan) const;

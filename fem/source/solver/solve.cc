@@ -70,14 +70,6 @@ bool meets_tolerance(const ReferenceSummary& summary) {
   return summary.error_estimate <= summary.tolerance * summary.solution_norm;
 }
 
-std::string shortfall(const Problem& problem, const Regularity& regularity, const std::string& obstacle) {
-  if (!regularity.cause.empty())
-    return fmt::format("{}; {}", regularity.cause, obstacle);
-  if (!problem.domain->is_convex())
-    return "the solution is singular at the inward corners of the mesh; " + obstacle;
-  return obstacle;
-}
-
 } // namespace
 
 std::shared_ptr<const Reference> solve(const Problem& problem, const ReferenceOptions& options,
@@ -88,8 +80,9 @@ std::shared_ptr<const Reference> solve(const Problem& problem, const ReferenceOp
                                  problem.dimension()));
   const Regularity regularity = data_regularity(problem);
   Planner planner(problem, options, regularity);
-  const DataEquations data =
-      regularity.is_classical && planner.plan().levels > 1 ? compatible_data(problem) : plain_data(problem);
+  const DataEquations data = regularity.is_classical && planner.plan().levels > 1
+                                 ? compatible_data(problem, planner.time_scale())
+                                 : plain_data(problem);
 
   Trajectory best;
   ReferenceSummary summary;
@@ -118,7 +111,7 @@ std::shared_ptr<const Reference> solve(const Problem& problem, const ReferenceOp
                         "feature of the data, so even the estimate may be too low";
     summary.error_estimate = std::max(summary.error_estimate, summary.solution_norm);
   } else if (!meets_tolerance(summary))
-    summary.shortfall = shortfall(problem, regularity, planner.obstacle());
+    summary.shortfall = regularity.cause + (regularity.cause.empty() ? "" : "; ") + planner.obstacle();
   return std::make_shared<Solution>(problem, std::move(best), std::move(summary));
 }
 

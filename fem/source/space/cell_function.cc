@@ -3,19 +3,28 @@
 namespace wavecert::fem {
 
 Interpolation::Interpolation(const LineBasis& basis, const UnitPoints& points) : basis_(basis) {
-  for (const Array& axis : points.axes) {
-    Table values = basis.values(axis);
-    if (points.is_tensor || factors_.empty()) {
-      factors_.push_back(std::move(values));
-      continue;
-    }
-    const Table& earlier = factors_.front();
-    Table products(values.rows(), earlier.cols() * values.cols());
-    for (Index j = 0; j < values.cols(); ++j)
-      for (Index i = 0; i < earlier.cols(); ++i)
-        products.col(i + earlier.cols() * j) = earlier.col(i) * values.col(j);
-    factors_.front() = std::move(products);
+  for (const Array& axis : points.axes)
+    factors_.push_back(basis.values(axis));
+  if (points.is_tensor || factors_.size() == 1)
+    return;
+  if (factors_.size() == 3)
+    third_axis_ = std::move(factors_[2]);
+  Table products(factors_[0].rows(), basis.size() * basis.size());
+  for (Index k = 0; k < products.cols(); ++k)
+    products.col(k) = factors_[0].col(k % basis.size()) * factors_[1].col(k / basis.size());
+  factors_.resize(1);
+  factors_[0] = std::move(products);
+}
+
+Table Interpolation::operator()(const Table& nodal) const {
+  if (third_axis_.size() == 0)
+    return apply_factors(factors_, nodal);
+  Table result(third_axis_.rows(), nodal.cols()), layers(third_axis_.rows(), basis_.size());
+  for (Index column = 0; column < nodal.cols(); ++column) {
+    contract(factors_[0], &nodal(0, column), layers.data(), 1, basis_.size());
+    result.col(column) = (layers * third_axis_).rowwise().sum();
   }
+  return result;
 }
 
 const Table& UnitFunction::derivative(int axis, int other_axis) {

@@ -18,11 +18,13 @@ public:
   Interpolation(const LineBasis& basis, const UnitPoints& points);
 
   const LineBasis& basis() const { return basis_; }
-  Table operator()(const Table& nodal) const { return apply_factors(factors_, nodal); }
+  Table operator()(const Table& nodal) const;
 
 private:
   const LineBasis& basis_;
+  /// One for each axis. For scattered points, one for the first two axes together, and the third apart.
   std::vector<Table> factors_;
+  Table third_axis_;
 };
 
 /// Polynomials on the unit cell, one a column, at some points. Each derivative is computed when first asked for.

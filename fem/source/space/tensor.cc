@@ -1,5 +1,7 @@
 #include "space/tensor.h"
 
+#include "space/small_product.h"
+
 // The Fortran name, because deal.II also loads GSL, whose slow cblas_dgemm might be found first.
 extern "C" void dgemm_(const char*, const char*, const int*, const int*, const int*, const double*, const double*,
                        const int*, const double*, const int*, const double*, double*, const int*);
@@ -7,11 +9,14 @@ extern "C" void dgemm_(const char*, const char*, const int*, const int*, const i
 namespace wavecert::fem {
 namespace {
 
-void multiply(int rows, int columns, int terms, const double* left, const double* right, bool right_is_transposed,
-              double* out, bool add) {
-  const double one = 1, kept = add ? 1 : 0;
-  dgemm_("N", right_is_transposed ? "T" : "N", &rows, &columns, &terms, &one, left, &rows, right,
-         right_is_transposed ? &columns : &terms, &kept, out, &rows);
+void multiply(const Product& product) {
+  // Longer sums need the blocking of BLAS to stay in the cache.
+  if (product.terms <= 300 && multiply_in_place(product))
+    return;
+  const int rows = product.rows, columns = product.columns, terms = product.terms;
+  const double one = 1, kept = product.add ? 1 : 0;
+  dgemm_("N", product.right_is_transposed ? "T" : "N", &rows, &columns, &terms, &one, product.left, &rows,
+         product.right, product.right_is_transposed ? &columns : &terms, &kept, product.out, &rows);
 }
 
 } // namespace
@@ -20,10 +25,10 @@ void contract(const Table& matrix, const double* in, double* out, Index inner, I
   if (matrix.size() * inner * outer == 0)
     return;
   if (inner == 1)
-    return multiply(matrix.rows(), outer, matrix.cols(), matrix.data(), in, false, out, add);
+    return multiply({matrix.rows(), outer, matrix.cols(), matrix.data(), in, false, out, add});
   for (Index slab = 0; slab < outer; ++slab)
-    multiply(inner, matrix.rows(), matrix.cols(), in + slab * inner * matrix.cols(), matrix.data(), true,
-             out + slab * inner * matrix.rows(), add);
+    multiply({inner, matrix.rows(), matrix.cols(), in + slab * inner * matrix.cols(), matrix.data(), true,
+              out + slab * inner * matrix.rows(), add});
 }
 
 Table matrix_product(const Table& left, const Table& right) {

@@ -2,6 +2,8 @@
 
 #include <wavecert/params/arrays.h>
 
+#include <array>
+
 namespace wavecert::fem {
 
 struct Motion {
@@ -35,7 +37,8 @@ private:
   double end_time_;
   Index steps_, taken_ = 0;
   Motion motion_;
-  Array earlier_acceleration_;
+  /// The accelerations one, two and three steps before the latest.
+  std::array<Array, 3> earlier_;
 };
 
 } // namespace wavecert::fem

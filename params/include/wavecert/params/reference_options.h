@@ -4,7 +4,7 @@
 
 namespace wavecert {
 
-enum class Preconditioner { diagonalisation, jacobi, multigrid };
+enum class Preconditioner { diagonalisation, banded, jacobi, multigrid };
 
 /// `subsection Reference`. What is not set is chosen to meet the tolerance.
 struct ReferenceOptions {
