@@ -151,6 +151,11 @@ TEST(Theorems, KinksAndJumpsAreRefused) {
   refuses({"Wave speed=2 + sign(x - 0.5)", "Initial displacement=x", "Boundary value=x"}, "x", "wave speed");
   refuses({"Initial displacement=sign(0.1 - abs(x - 0.5)) + 1"}, "0", "not classical");
   refuses({"Nonlinearity=sign(u)"}, "0", "Lipschitz");
+
+  const Problem one_side_driven =
+      parameters_with({"Dimension=2", "Lower corner=0, 0", "Upper corner=1, 1", "Boundary value=t^3*(1 - sign(x))"})
+          .problem;
+  expect_not_applicable(bounds_without_solution(one_side_driven, "0").theorem_4_6, "jumps at an edge");
 }
 
 // Each network collapses to nearly 0 between two Gauss points. In the first case the formula gives 1.19, for an error

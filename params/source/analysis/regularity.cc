@@ -32,6 +32,7 @@ public:
     check_kinks("the source", problem_.source, -1);
     for (const Formula& data : restricted_boundary_data(problem_))
       check_kinks("the boundary data", data, 2);
+    check_edges();
     check_dirichlet();
     check_neumann();
     check_periodic();
@@ -75,6 +76,24 @@ private:
     for (unsigned axis = 0; axis < problem_.dimension(); ++axis)
       sum += flux(function, axis).evaluate(points) * rule.normals.col(axis);
     return sum;
+  }
+
+  // A formula such as 1 - sign(x) is smooth on each face of a box, yet differs between two faces where they meet.
+  void check_edges() {
+    if (!problem_.box() || problem_.boundary_value.constant())
+      return;
+    const Array times = line_rule(Quadrature::gauss, 7, 0, problem_.end_time).points;
+    for (const BoundaryRule& rule : boundary_sample_rules(problem_, BoundaryKind::dirichlet))
+      for (const unsigned neighbour : problem_.domain->boundary_ids()) {
+        const unsigned axis = neighbour / 2;
+        if (axis == rule.id / 2 || problem_.boundary_kind(neighbour) != BoundaryKind::dirichlet)
+          continue;
+        Points edge = space_time_points(rule, times), beside = edge;
+        edge.col(axis) = (neighbour % 2 == 0 ? problem_.domain->lower() : problem_.domain->upper())[axis];
+        beside.col(axis) = edge.col(axis) + (neighbour % 2 == 0 ? 1e-13 : -1e-13) * problem_.domain->sides()[axis];
+        check_match(true, "the boundary value jumps at an edge,", edge,
+                    problem_.boundary_value.evaluate(edge) - problem_.boundary_value.evaluate(beside), size_);
+      }
   }
 
   void check_dirichlet() {
