@@ -152,7 +152,9 @@ Planner::Growth Planner::growth_for(const Estimates& estimates) const {
                             ? std::log(last_->estimates.space / estimates.space) / (points - last_->points)
                             : std::log(estimates.norm / estimates.space) / points;
     const double needed = rate > 0 ? 1 + std::log(estimates.space / aim) / (rate * points) : 2;
-    growth.points = std::clamp(needed, 1.2, problem_.dimension() < 3 ? 2.2 : 1.8);
+    // One disappointing attempt must not cause a leap when little is missing.
+    const double at_order_four = std::pow(estimates.space / aim, 0.25);
+    growth.points = std::clamp(std::min(needed, at_order_four), 1.2, problem_.dimension() < 3 ? 2.2 : 1.8);
   }
   const auto in_time = [&](double estimate, double order) {
     const double needed = estimate > allowed ? std::clamp(std::pow(estimate / aim, 1 / order), 1.25, 4.0) : 1;
@@ -168,8 +170,14 @@ bool Planner::try_growth(const Growth& growth, double most_work) {
   Demand demand{demand_.points * growth.points, plan_.steps * growth.steps, demand_.pieces * growth.pieces};
   if (growth.pieces > 1)
     demand.pieces = plan_.pieces * growth.pieces;
-  // Rounding to whole cells must not swallow the refinement.
-  for (unsigned tries = 0; growth.points > 1 && tries < 30 && unknowns(plan_for(demand)) <= unknowns(plan_); ++tries)
+  // Rounding to whole cells must not swallow the refinement, nor leave the companion, which sets the estimate, as it
+  // is.
+  const auto companion_size = [&](Plan plan) {
+    plan.degree = std::min(plan.degree, plan.companion_degree());
+    return unknowns(plan);
+  };
+  for (unsigned tries = 0; growth.points > 1 && tries < 30 && companion_size(plan_for(demand)) <= companion_size(plan_);
+       ++tries)
     demand.points *= 1.1;
   const Plan plan = plan_for(demand);
   if (plan == plan_ || work(plan) > most_work || bytes(plan) > memory_ / 2)
