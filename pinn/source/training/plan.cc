@@ -35,8 +35,9 @@ Sampling thinned_sampling(const Scales& scales, Index points, unsigned draw) {
 Plan::Plan(const Problem& given_problem, const NetworkOptions& given_network, const TrainingOptions& given_options)
     : problem(given_problem), network(given_network), options(given_options), scales(estimate_scales(problem)) {
   const Regularity regularity = data_regularity(problem);
+  is_smooth = regularity.cause.empty();
   // Sines fit smooth waves best, and tanh the fronts that limited smoothness sends along the characteristics.
-  const bool prefers_sine = network.hidden_layers.empty() && regularity.cause.empty();
+  const bool prefers_sine = network.hidden_layers.empty() && is_smooth;
   activation = network.activation.value_or(prefers_sine ? Activation::sin : Activation::tanh);
   Constraints constraints = options.constraints.value_or(Constraints::exact);
   if (!options.constraints && !regularity.is_classical) {

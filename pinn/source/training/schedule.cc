@@ -79,7 +79,9 @@ std::optional<Stage> next_stage(const Plan& plan, const State& state) {
     stage.points += stage.points / 2;
     return stage;
   }
-  const bool is_slow = state.is_stuck || has_slowed(state, 6, 0.7);
+  // A front sharpens by many cheap steps rather than by more neurons.
+  const unsigned patience = plan.is_smooth || stage.horizon < 1 ? 6 : 30;
+  const bool is_slow = state.is_stuck || has_slowed(state, patience, 0.7);
   if (stage.horizon == 1)
     return is_slow ? widened(plan, state, stage) : std::nullopt;
 
@@ -97,7 +99,7 @@ std::optional<std::string> reason_to_stop(const Plan& plan, const State& state) 
   const TrainingOptions& options = plan.options;
   const TrainingStep& step = state.history.back();
   if (step.unseen_residual && state.stage.horizon == 1 &&
-      relative_residual(plan, step) <= options.tolerance.value_or(has_own_end(options) ? 0 : 4e-7))
+      relative_residual(plan, step) <= options.tolerance.value_or(has_own_end(options) ? 1e-13 : 4e-7))
     return "the residual met the tolerance";
   if (step.iteration >= options.iterations.value_or(plan.is_gauss_newton() || options.work_limit ? 100000000 : 5000))
     return "the iteration limit was reached";
