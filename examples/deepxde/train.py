@@ -7,16 +7,15 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-Points = NDArray[np.float64]  # the columns are x and t
-
 
 def equation(points: torch.Tensor, u: torch.Tensor) -> torch.Tensor:
+    """The columns of the points are x and t."""
     u_xx: torch.Tensor = dde.grad.hessian(u, points, i=0, j=0)
     u_tt: torch.Tensor = dde.grad.hessian(u, points, i=1, j=1)
     return u_tt - u_xx + u**3
 
 
-def velocity_mismatch(points: torch.Tensor, u: torch.Tensor, _: Points) -> torch.Tensor:
+def velocity_mismatch(points: torch.Tensor, u: torch.Tensor, _: NDArray[np.float64]) -> torch.Tensor:
     u_t: torch.Tensor = dde.grad.jacobian(u, points, i=0, j=1)
     return u_t - 2 * torch.sin(torch.pi * points[:, :1])
 

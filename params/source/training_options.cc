@@ -1,21 +1,43 @@
+#include "words.h"
+
+#include <wavecert/params/errors.h>
 #include <wavecert/params/training_options.h>
 
 namespace wavecert {
+namespace {
+
+/// A choice that does not take ReLU or ELU for a misspelt GELU, which would verify another network.
+Section::Key activation_key(std::optional<Activation>& activation) {
+  Section plain("");
+  plain.choice<std::optional<Activation>>("Activation", activation,
+                                          {{"auto", std::nullopt},
+                                           {"tanh", Activation::tanh},
+                                           {"sin", Activation::sin},
+                                           {"sigmoid", Activation::sigmoid},
+                                           {"silu", Activation::silu},
+                                           {"gelu", Activation::gelu},
+                                           {"softplus", Activation::softplus}},
+                                          "With auto, training takes tanh if Hidden layers is set or the data are "
+                                          "rough, and otherwise sin. A torch.save file does not record "
+                                          "its activation, so it must be named here.");
+  Section::Key key = plain.keys().front();
+  key.read = [read = key.read](const std::string& given) {
+    const std::string name = folded(given);
+    if (name != "gelu" && name.ends_with("elu"))
+      throw InputError("'" + given.substr(0, 40) +
+                       "' has a kink, so no bound from residuals applies to it. To measure the error of such a "
+                       "network, export it to ONNX.");
+    read(name == "swish" ? "silu" : given);
+  };
+  return key;
+}
+
+} // namespace
 
 void declare(Section& section, NetworkOptions& options) {
   section.counts("Hidden layers", options.hidden_layers, 1, 4096,
                  "The width of each hidden layer, such as 80, 80. With auto, the network grows as it trains.");
-  section.choice<std::optional<Activation>>("Activation", options.activation,
-                                            {{"auto", std::nullopt},
-                                             {"tanh", Activation::tanh},
-                                             {"sin", Activation::sin},
-                                             {"sigmoid", Activation::sigmoid},
-                                             {"silu", Activation::silu},
-                                             {"gelu", Activation::gelu},
-                                             {"softplus", Activation::softplus}},
-                                            "With auto, training takes tanh if Hidden layers is set or the data are "
-                                            "rough, and otherwise sin. A torch.save file does not record "
-                                            "its activation, so it must be named here.");
+  section.key(activation_key(options.activation));
   section.text("Input order", options.input_order,
                "The order of an imported network's inputs, such as t, x. If empty: x, y, z, then t.");
 }

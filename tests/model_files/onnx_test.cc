@@ -55,6 +55,7 @@ TEST_F(OnnxText, SmoothOperatorsMatchTheirClosedForms) {
            {"u = Sum(x, y, half)", "x + y + 0.5"},
            {"u = Identity(half)", "0.5"},
            {"u = Identity(t)", "t"},
+           {"a = Unsqueeze(p, one) u = Gemm(a, column)", "x + 2*y + 3*t"},
            {"u = Gemm<alpha = 2.0, beta = 0.5, transA = 1, transB = 1>(column, p, half)", "2*(x + 2*y + 3*t) + 0.25"},
            {"a = Unsqueeze(p, one) b = Unsqueeze(p, two) c = MatMul(a, b) u = Flatten(c)", "x^2 + y^2 + t^2"},
            {"a = Sin(p) u = Einsum<equation = \"...i,...i->...\">(p, a)", "x*sin(x) + y*sin(y) + t*sin(t)"},

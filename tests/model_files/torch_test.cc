@@ -19,6 +19,12 @@ TEST(TorchFiles, TheActivationIsNeverGuessed) {
               fails_with<InputError>("paper_deepxde.pt", "Network/Activation", "transform", "onnx"));
 }
 
+TEST(TorchFiles, AnActivationWithAKinkIsNotTakenForAMisspelling) {
+  EXPECT_THAT([] { parameters_with({"Network/Activation=ReLU"}); },
+              fails_with<InputError>("'ReLU' has a kink", "ONNX"));
+  EXPECT_EQ(parameters_with({"Network/Activation=swish"}).network.activation, Activation::silu);
+}
+
 TEST(TorchFiles, WhatIsAmbiguousOrNotPlainIsRefused) {
   for (const auto& [name, cause] : {std::pair{"whole_module.pt", "never run"},
                                     {"legacy.pt", "before 1.6"},

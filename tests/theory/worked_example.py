@@ -17,11 +17,7 @@ T, PERIMETER = 0.5, 7.0
 
 a = 1 + x / 2
 u = sp.cos(t) * (x * y + 1) / 4
-v = (
-    0.5 * sp.tanh(0.6 * x + 0.4 * y - 1.5 * t - 0.2)
-    - 0.3 * sp.tanh(-0.5 * x + 0.8 * y + 0.7 * t + 0.1)
-    + 0.4
-)
+v = 0.5 * sp.tanh(0.6 * x + 0.4 * y - 1.5 * t - 0.2) - 0.3 * sp.tanh(-0.5 * x + 0.8 * y + 0.7 * t + 0.1) + 0.4
 
 
 def operator(w):
@@ -51,18 +47,12 @@ def integral(w, free):
 
 
 def midpoint(w, free):
-    values = on_grid(
-        w, {s: (np.arange(GRID[s]) + 0.5) * ENDS[s] / GRID[s] for s in free}
-    )
+    values = on_grid(w, {s: (np.arange(GRID[s]) + 0.5) * ENDS[s] / GRID[s] for s in free})
     return values.mean() * np.prod([ENDS[s] for s in free])
 
 
 def rule_error(free):
-    return (
-        np.prod([ENDS[s] for s in free])
-        / 24
-        * sum((ENDS[s] / GRID[s]) ** 2 for s in free)
-    )
+    return np.prod([ENDS[s] for s in free]) / 24 * sum((ENDS[s] / GRID[s]) ** 2 for s in free)
 
 
 def show(title, values):
@@ -77,13 +67,9 @@ error = v - u
 squares = {
     "initial_velocity": [(error.diff(t).subs(t, 0) ** 2, (x, y))],
     "pde": [((operator(v) - operator(u)) ** 2, (x, y, t))],
-    "initial_gradient": [
-        ((error.diff(x) ** 2 + error.diff(y) ** 2).subs(t, 0), (x, y))
-    ],
+    "initial_gradient": [((error.diff(x) ** 2 + error.diff(y) ** 2).subs(t, 0), (x, y))],
     "boundary_velocity": [
-        (error.diff(t).subs(s, end) ** 2, (other, t))
-        for s, other in ((x, y), (y, x))
-        for end in (0, ENDS[s])
+        (error.diff(t).subs(s, end) ** 2, (other, t)) for s, other in ((x, y), (y, x)) for end in (0, ENDS[s])
     ],
     "initial": [(error.subs(t, 0) ** 2, (x, y))],
 }
@@ -106,10 +92,7 @@ amplification = T * np.exp(T * k * (1 + c_hat + 2 * sqrt(T) / c_pw**2))
 
 def finish(title, sizes, c1, constants):
     weights = {"boundary": 2 * sqrt(T * PERIMETER) * c1, "initial": 2 / c_pw**2}
-    stems = {
-        name: name.removesuffix("_quadrature").replace("boundary_velocity", "boundary")
-        for name in sizes
-    }
+    stems = {name: name.removesuffix("_quadrature").replace("boundary_velocity", "boundary") for name in sizes}
     terms = {name: weights.get(stems[name], 1) * size for name, size in sizes.items()}
     total = sum(terms.values())
     print(title, "log10 of the bound:", (log10(k * total) + log10(amplification)) / 2)
@@ -119,10 +102,7 @@ def finish(title, sizes, c1, constants):
 
 finish(
     "Theorem 4.6",
-    {
-        name: sum(integral(*part) for part in parts) ** power[name]
-        for name, parts in squares.items()
-    },
+    {name: sum(integral(*part) for part in parts) ** power[name] for name, parts in squares.items()},
     c1_norm(error),
     {
         "C_pw": c_pw,
@@ -136,9 +116,7 @@ finish(
 )
 
 sums = {name: sum(midpoint(*part) for part in parts) for name, parts in squares.items()}
-errors = {
-    name: sum(rule_error(free) for _, free in parts) for name, parts in squares.items()
-}
+errors = {name: sum(rule_error(free) for _, free in parts) for name, parts in squares.items()}
 c_omega, c_q, c_sigma = (
     errors["initial"] * 40,
     errors["pde"] * 120 ** (2 / 3),
@@ -146,8 +124,7 @@ c_omega, c_q, c_sigma = (
 )
 show(
     "grid",
-    {"C_Omega": c_omega, "C_Q": c_q, "C_Sigma": c_sigma}
-    | {f"E_T_{n}": sqrt(s) for n, s in sums.items()},
+    {"C_Omega": c_omega, "C_Q": c_q, "C_Sigma": c_sigma} | {f"E_T_{n}": sqrt(s) for n, s in sums.items()},
 )
 
 
@@ -155,14 +132,10 @@ def theorem_4_8(title, c, c1, constants):
     decays = [1 / 40, 120 ** (-2 / 3), 1 / 40, 78**-0.5, c_pw**2 / 2 / 40]
     sizes = {name: sums[name] ** power[name] for name in squares}
     sizes |= {f"{name}_quadrature": c[i] * decays[i] for i, name in enumerate(squares)}
-    finish(
-        title, sizes, c1, constants | {f"log10_C{i + 1}": log10(c[i]) for i in range(5)}
-    )
+    finish(title, sizes, c1, constants | {f"log10_C{i + 1}": log10(c[i]) for i in range(5)})
 
 
-n1, n2, n3, n4, n5 = (
-    max(c2_norm(*part) for part in parts) for parts in squares.values()
-)
+n1, n2, n3, n4, n5 = (max(c2_norm(*part) for part in parts) for parts in squares.values())
 measured = [
     c_omega * n1,
     c_q * n2,
@@ -179,34 +152,23 @@ theorem_4_8(
 
 # L = 2, W = 3, R = 1.5. The norms of the data are at most a few hundred, and vanish beside these.
 tanh_norms = {1: 1, 2: 1, 3: 2, 4: 4.0859}
-lemma = {
-    n: 16**2 * 3 ** (2 * n) * (e**2 * n**4 * 27 * 1.5**n * s) ** (2 * n)
-    for n, s in tanh_norms.items()
-}
+lemma = {n: 16**2 * 3 ** (2 * n) * (e**2 * n**4 * 27 * 1.5**n * s) ** (2 * n) for n, s in tanh_norms.items()}
 f_norm = max(6 * (sup(u) + sup(error)) ** 2, 12 * (sup(u) + sup(error)))
 stated = [
     8 * c_omega * lemma[3] ** 2,
-    4
-    * c_q
-    * (3 * lemma[4] + 4 * 2 * lemma[3] + f_norm * ((1 + lemma[1]) ** 2 + lemma[2]))
-    ** 2,
+    4 * c_q * (3 * lemma[4] + 4 * 2 * lemma[3] + f_norm * ((1 + lemma[1]) ** 2 + lemma[2])) ** 2,
     16 * c_omega * lemma[3] ** 2,
     2 * sqrt(c_sigma) * lemma[3],
     16 * c_omega / c_pw**2 * lemma[2] ** 2,
 ]
-extra = {"F": f_norm, "solution_C1": c1_norm(u)} | {
-    f"log10_U{n}": log10(value) for n, value in lemma.items()
-}
+extra = {"F": f_norm, "solution_C1": c1_norm(u)} | {f"log10_U{n}": log10(value) for n, value in lemma.items()}
 theorem_4_8("Theorem 4.8, as stated", stated, lemma[1] + c1_norm(u), extra)
 
 # Theorem 4.1 on the same problem: k = 4, N = 10, n = 2, delta = 1, and the box [-1,3] x [-1,2] x [0,1].
 # The user gives the norms 1 (L2), 3 (H2), 5 (the seminorm of order 5) and 4 (W2,inf), and the constant 1.5.
 c = [
     max(
-        sqrt(comb(2 + i, i) * factorial(5 - i))
-        / factorial(ceil((5 - i) / 3)) ** 1.5
-        * (3**1.5 / pi) ** (5 - i)
-        * 5
+        sqrt(comb(2 + i, i) * factorial(5 - i)) / factorial(ceil((5 - i) / 3)) ** 1.5 * (3**1.5 / pi) ** (5 - i) * 5
         for i in range(n + 1)
     )
     for n in range(3)
@@ -226,10 +188,6 @@ bounds |= {
     "initial_velocity": trace * h2,
     "initial_gradient": sqrt(2) * trace * h2,
 }
-named = {
-    f"{name}{n}": each[n]
-    for name, each in (("C", c), ("beta", beta), ("lambda", lam))
-    for n in range(3)
-}
+named = {f"{name}{n}": each[n] for name, each in (("C", c), ("beta", beta), ("lambda", lam)) for n in range(3)}
 show("Theorem 4.1", named | {"C_tilde": c_tilde, "C_trace": trace} | bounds)
 print("Corollary 4.2:", sum(bounds.values()))

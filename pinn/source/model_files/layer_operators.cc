@@ -41,9 +41,13 @@ Tensor gemm_operator(const Call& call) {
     const double factor = call.number(name, 1);
     return factor == 1 ? tensor : call.algebra.multiply(tensor, scalar_tensor(factor));
   };
-  const Labels of_a = call.integer("transA", 0) == 0 ? Labels{0, 1} : Labels{1, 0};
+  Labels of_a = leading_labels(call.input(0).rank() - 1), result = of_a; // the newest opsets allow any rank
+  of_a.insert(call.integer("transA", 0) == 0 ? of_a.end() : of_a.begin(), 1);
+  result.push_back(2);
+  if (call.integer("transA", 0) != 0 && call.input(0).rank() != 2)
+    throw InputError("transA is supported for a matrix only");
   const Labels of_b = call.integer("transB", 0) == 0 ? Labels{1, 2} : Labels{2, 1};
-  const Tensor product = scaled(call.algebra.contract(call.input(0), of_a, call.input(1), of_b, {0, 2}), "alpha");
+  const Tensor product = scaled(call.algebra.contract(call.input(0), of_a, call.input(1), of_b, result), "alpha");
   return call.optional_input(2) != nullptr ? call.algebra.add(product, scaled(call.input(2), "beta")) : product;
 }
 
