@@ -248,7 +248,7 @@ TEST(Theorems, NoBoundFallsBelowTheErrorOnRandomProblems) {
     const std::string perturbation =
         spell(pick({"sin(4*{s})*cos(4*{tau})", "sin(2*{s})*sin(2*{tau})", "{tau}*sin({s})*sin({tau})", "1", "{tau}^2",
                     "sin({s} - {tau})", "{tau}^2*exp(-30*({s} - 1)^2)"}));
-    SCOPED_TRACE(::testing::PrintToString(overrides) + solution + ", " + perturbation);
+    SCOPED_TRACE(fmt::format("{}, {}, {}", ::testing::PrintToString(overrides), solution, perturbation));
 
     const Formula u = Formula::parse(solution);
     const Problem problem = solved_by(parameters_with(overrides).problem, u);
