@@ -145,7 +145,7 @@ Figure point_cloud_figure(const std::string& name, const std::string& caption, c
                                   key_entry(figure, label, {left + width / 2 + 110 * (number - 2.0), 384})));
     }
 
-    figure.commands += set_frame(figure, {left + width / 2 - 125, 85}, 250, 200);
+    figure.commands += set_frame(figure, {left + width / 2 - 105, 90}, 230, 195);
     figure.commands += fmt::format(
         "set view 68,32; set xyplane 0; set autoscale noextend; set xlabel 'x'; set ylabel 'y'; set zlabel 't'\n"
         "set label 1 {} at {} center\n"

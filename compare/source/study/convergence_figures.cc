@@ -15,7 +15,8 @@ using report::Line;
 using report::Panel;
 using report::Scale;
 
-constexpr const char* spread_sentence = " Marks are means over the seeds; bars reach from the least to the greatest.";
+constexpr const char* spread_sentence = " Marks are means over the seeds, geometric where a bound has a panel of its "
+                                        "own. Bars reach from the least to the greatest.";
 
 bool is_numeric(const StudySeries& series) {
   return std::ranges::any_of(series.points, [](const StudyPoint& point) { return point.abscissa.has_value(); });
