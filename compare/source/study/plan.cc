@@ -83,7 +83,7 @@ ParameterFile with_step(ParameterFile file, const std::string& list, const Sweep
     std::string value = step[index];
     if (plain_key(sweep.keys[index]) == "problem/meshfile")
       value = file.find("Study/" + list)->folder / value;
-    file.set(sweep.keys[index] + "=" + value, place_of(file, list));
+    file.set(fmt::format("{}={}", sweep.keys[index], value), place_of(file, list));
   }
   return file;
 }
