@@ -3,6 +3,7 @@
 #include <support.h>
 
 #include <wavecert/compare/energy_bound.h>
+#include <wavecert/params/mesh.h>
 
 namespace wavecert::testing {
 
@@ -27,6 +28,14 @@ inline Problem cube_problem(unsigned dimension, double length = 1, double end_ti
   Problem problem;
   problem.domain = std::make_shared<Box>(Array::Zero(dimension), Array::Constant(dimension, length));
   problem.end_time = end_time;
+  return problem;
+}
+
+/// The same on one of the meshes in tests/data.
+inline Problem mesh_problem(const std::string& name, unsigned dimension, std::set<unsigned> neumann_boundaries) {
+  Problem problem;
+  problem.domain = read_gmsh(source_path("tests/data/meshes/" + name + ".msh"), dimension);
+  problem.neumann_boundaries = std::move(neumann_boundaries);
   return problem;
 }
 

@@ -1,6 +1,8 @@
 #include "manufactured.h"
 
 #include <wavecert/params/parallel.h>
+#include <wavecert/pinn/model_files.h>
+#include <wavecert/pinn/training.h>
 
 namespace wavecert::testing::network_bounds {
 namespace {
@@ -38,6 +40,17 @@ TEST(EnergyBound, IsSharpOnTheShippedCasesWithAClosedForm) {
     EXPECT_THAT(ratio(shipped.problem, *shipped.exact_solution, "1e-4*sin(3*x + 5*t + 1)" + across), between(1, 1.3))
         << name;
   }
+}
+
+TEST(EnergyBound, IsWithinTwiceTheErrorOfTrainedNetworks) {
+  const Parameters paper = shipped_case("paper");
+  const auto imported = pinn::load_model(source_path("tests/data/models/paper_deepxde.onnx"), 2);
+  EXPECT_THAT(value_of(compare::energy_bound(paper.problem, *imported)) / 0.0159357, between(1, 2));
+
+  const Parameters shipped = shipped_case("sine_gordon_1d", {"Reference/Tolerance=1e-9"});
+  const auto trained = pinn::train(shipped.problem).network;
+  const double error = distance(shipped.problem, *trained, *fem::solve(shipped.problem, shipped.reference));
+  EXPECT_THAT(value_of(compare::energy_bound(shipped.problem, *trained)) / error, between(1, 2));
 }
 
 TEST(EnergyBound, OfTheSolutionItselfIsAtTheLevelOfRounding) {

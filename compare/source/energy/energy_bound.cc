@@ -24,13 +24,12 @@ Bound reference_bound(const Problem& problem, const fem::Reference& reference, c
   if (problem.ball())
     throw NoCertificate("the mesh only approximates the curved boundary, and the bound does not cover that error");
   check_data(problem);
-  if (!problem.box())
-    check_needs_no_lifting(problem, reference);
   const Constants constants(problem);
 
   // The first rule is exact for the squares of the polynomial pieces.
   const auto rule = [&](unsigned level) -> std::optional<Rule> {
     constexpr unsigned most_levels = 10;
+    constexpr double most_points = 2e8;
     const unsigned extra = 1 + level + level * level / 4, points = reference.summary().degree + extra;
     LineRule time = composite_gauss_rule(reference.time_breaks(), reference.time_degree() + extra);
     const double size = static_cast<double>(reference.summary().cells) * std::pow(points, problem.dimension());
@@ -39,7 +38,7 @@ Bound reference_bound(const Problem& problem, const fem::Reference& reference, c
       return std::nullopt;
     SpaceRule space = reference.cell_rule(points);
     return Rule{problem.box() ? box_lifting(problem, factor_rule(space, problem.domain->sides()))
-                              : std::make_unique<Lifting>(std::move(space)),
+                              : mesh_lifting(problem, std::move(space)),
                 std::move(time)};
   };
   return conclude(problem, constants, settle(problem, {reference, &reference}, rule, largest_change, monitor));

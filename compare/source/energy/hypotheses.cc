@@ -9,8 +9,8 @@
 namespace wavecert::compare::energy {
 namespace {
 
-/// Under these fractions of the solution's size, a mismatch counts as rounding: among the data, and of a field.
-constexpr double data_rounding = 1e-9, field_rounding = 1e-12;
+/// Under this fraction of the data's size, a mismatch among them counts as rounding.
+constexpr double data_rounding = 1e-9;
 
 std::vector<Index> probe_counts(const Problem& problem) {
   constexpr std::array<Index, max_dimension> counts = {64, 48, 16, 8, 6};
@@ -86,21 +86,6 @@ void check_network(const Problem& problem, const pinn::Network& network) {
     for (const Formula& formula : {perceptron->offset, perceptron->factor})
       require_smooth(formula, problem, 1, "the network's exact constraints have a kink, which no residual sees");
   require_smooth(problem.wave_speed, problem, 0, "the wave speed jumps, and no residual sees the flux jump with it");
-}
-
-void check_needs_no_lifting(const Problem& problem, const Field& field) {
-  if (!problem.is_all_dirichlet())
-    throw NoCertificate("Neumann data cannot be lifted on a mesh");
-  const Array times = probe_times(problem);
-  const SpaceRule interior = problem.domain->interior_rule(Quadrature::gauss, probe_counts(problem));
-  const double size = largest(field.evaluate_grid(interior, times, JetOrder::velocity).value);
-  for (const BoundaryRule& rule : problem.domain->boundary_rules(Quadrature::gauss, probe_counts(problem))) {
-    const double mismatch = largest(field.evaluate_grid(rule, times, JetOrder::velocity).value -
-                                    problem.boundary_value.evaluate(space_time_points(rule, times)));
-    if (!(mismatch <= field_rounding * size))
-      throw NoCertificate(
-          fmt::format("the boundary value is missed by {:.2g}, which cannot be lifted on a mesh", mismatch));
-  }
 }
 
 } // namespace wavecert::compare::energy

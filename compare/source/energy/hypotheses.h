@@ -12,7 +12,4 @@ void check_data(const Problem& problem);
 /// c²∇v is a flux for this network.
 void check_network(const Problem& problem, const pinn::Network& network);
 
-/// For domains without a lifting: `field` takes the Dirichlet data up to rounding, and there are no other conditions.
-void check_needs_no_lifting(const Problem& problem, const Field& field);
-
 } // namespace wavecert::compare::energy

@@ -14,9 +14,9 @@ public:
   const SpaceRule& rule() const { return rule_; }
 
   /// Imposes the Dirichlet data and periodicity. Jets::space_space follows only if is_smooth().
-  virtual void match_values(Jets& /*jets*/, const Array& /*times*/) const {}
+  virtual void match_values(Jets& jets, const Array& times) const = 0;
   /// Imposes the Neumann data and periodicity.
-  virtual void match_flux(fem::Flux& /*flux*/, const Array& /*times*/) const {}
+  virtual void match_flux(fem::Flux& flux, const Array& times) const = 0;
   /// Whether match_values() keeps a C² function C².
   virtual bool is_smooth() const { return false; }
 
@@ -29,5 +29,8 @@ std::unique_ptr<Lifting> box_lifting(const Problem& problem, std::vector<LineRul
 
 /// Blends the mismatch linearly along each radius, on a rule as fine as `counts`.
 std::unique_ptr<Lifting> ball_lifting(const Problem& problem, const std::vector<Index>& counts);
+
+/// Blends the mismatch into the cells that touch the boundary. No point of `interior` may lie on a cell's face.
+std::unique_ptr<Lifting> mesh_lifting(const Problem& problem, SpaceRule interior);
 
 } // namespace wavecert::compare::energy

@@ -31,8 +31,6 @@ std::optional<Resolution> correction_degrees(const Resolution& resolved) {
 Estimate network_bound(const Problem& problem, const pinn::Network& network, double tolerance, const Monitor& monitor) {
   check_network(problem, network);
   check_data(problem);
-  if (!problem.box() && !problem.ball())
-    check_needs_no_lifting(problem, network);
   const Constants constants(problem);
 
   const auto settle_from = [&](const Resolution& first, const Correction* correction) {

@@ -1,11 +1,13 @@
 #include "energy/resolution.h"
 
+#include <wavecert/params/mesh.h>
 #include <wavecert/params/regularity.h>
 
 namespace wavecert::compare::energy {
 namespace {
 
-constexpr double most_network_points = 3e7, most_axis_points = 4000;
+constexpr double most_network_points = 3e7;
+constexpr Index most_axis_points = 4000;
 
 /// For each input, how fast the steepest neuron's argument changes with it, along a line that winds through the box.
 Array steepest_neurons(const pinn::Perceptron& perceptron, const Array& lower, const Array& sides) {
@@ -41,6 +43,7 @@ Array steepest_neurons(const pinn::Perceptron& perceptron, const Array& lower, c
 
 Resolution Resolution::refined(unsigned levels) const {
   Resolution result = *this;
+  result.refinements += levels;
   const auto grow = [](Index& count) { count += std::max<Index>(1, (3 * count + 5) / 10); };
   for (unsigned level = 0; level < levels; ++level) {
     std::for_each(result.space.begin(), result.space.end(), grow);
@@ -89,8 +92,11 @@ Resolution first_resolution(const Problem& problem, const pinn::Network& network
 
 std::optional<Rule> make_rule(const Problem& problem, const Resolution& resolution) {
   const Index longest = *std::max_element(resolution.space.begin(), resolution.space.end());
-  if (resolution.space_points() > most_space_points || resolution.points() > most_network_points ||
-      static_cast<double>(std::max(longest, resolution.slab_points)) > most_axis_points)
+  const auto is_affordable = [&](double space_points) {
+    return space_points <= most_space_points &&
+           space_points * static_cast<double>(resolution.slabs * resolution.slab_points) <= most_network_points;
+  };
+  if (!is_affordable(resolution.space_points()) || std::max(longest, resolution.slab_points) > most_axis_points)
     return std::nullopt;
   Rule rule{nullptr,
             composite_gauss_rule(Array::LinSpaced(resolution.slabs + 1, 0, problem.end_time), resolution.slab_points)};
@@ -103,7 +109,12 @@ std::optional<Rule> make_rule(const Problem& problem, const Resolution& resoluti
   } else if (problem.ball()) {
     rule.space = ball_lifting(problem, resolution.space);
   } else {
-    rule.space = std::make_unique<Lifting>(problem.domain->interior_rule(Quadrature::gauss, resolution.space));
+    // Every refinement adds points even to the smallest cells, across which the lifting varies.
+    const auto& mesh = dynamic_cast<const Mesh&>(*problem.domain);
+    const Index least = 2 + resolution.refinements;
+    if (!is_affordable(static_cast<double>(mesh.cells().size()) * std::pow(least, problem.dimension())))
+      return std::nullopt;
+    rule.space = mesh_lifting(problem, mesh.cell_rule(resolution.space, least));
   }
   return rule;
 }

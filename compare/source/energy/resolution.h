@@ -10,6 +10,7 @@ namespace wavecert::compare::energy {
 struct Resolution {
   std::vector<Index> space;
   Index slabs = 1, slab_points = 1;
+  unsigned refinements = 0;
 
   /// The same slabs, with each count multiplied by about 1.3 for every level.
   Resolution refined(unsigned levels) const;

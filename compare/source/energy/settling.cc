@@ -66,9 +66,6 @@ Settled settle(const Problem& problem, const Approximation& approximation,
     if (!next)
       break;
     const Index points = next->space->rule().size();
-    // A mesh's rule grows in leaps, and the same rule twice would agree with itself.
-    if (points == result.space_points)
-      continue;
     monitor.report(fmt::format("energy bound: {} points at {} times", points, next->time.points.size()));
     Measurement fine = Sampler(problem, approximation, std::move(next->space)).measure(next->time, monitor);
     if (result.space_points > 0)

@@ -7,8 +7,8 @@ namespace wavecert::compare::energy {
 /// The largest relative change between two rules that counts as settled, and the factor on a bound that covers it.
 constexpr double largest_change = 0.025, quadrature_margin = 1.1;
 
-/// The most points of a rule, in space and in all.
-constexpr double most_space_points = 4e6, most_points = 2e8;
+/// Limits the memory: the values at all points of one time are held at once.
+constexpr double most_space_points = 4e6;
 
 struct Rule {
   std::unique_ptr<Lifting> space;

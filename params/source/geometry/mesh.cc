@@ -1,6 +1,6 @@
-#include "geometry/cell_map.h"
 #include "geometry/mesh_elements.h"
 
+#include <wavecert/params/cell_map.h>
 #include <wavecert/params/errors.h>
 
 #include <boost/crc.hpp>
@@ -86,7 +86,7 @@ public:
     if (!point.allFinite())
       return false;
     const std::vector<unsigned>& near = buckets_[bucket_number(bucket_of(padded))];
-    return std::any_of(near.begin(), near.end(), [&](unsigned cell) { return map(cell).contains(padded); });
+    return std::any_of(near.begin(), near.end(), [&](unsigned cell) { return map(cell).locate(padded).has_value(); });
   }
 
   std::vector<unsigned> boundary_ids() const override {
@@ -98,6 +98,10 @@ public:
 
   SpaceRule interior_rule(Quadrature family, const std::vector<Index>& counts) const override {
     return rule({family, counts, 1}, interior_patches());
+  }
+
+  SpaceRule cell_rule(const std::vector<Index>& counts, Index least) const override {
+    return rule({Quadrature::gauss, counts, least}, interior_patches());
   }
 
   std::vector<BoundaryRule> boundary_rules(Quadrature family, const std::vector<Index>& counts) const override {

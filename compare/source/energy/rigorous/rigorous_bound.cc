@@ -41,7 +41,7 @@ Bound rigorous_bound(const Problem& problem, const pinn::Network& network, const
   if (estimate.bound.evidence == Evidence::conditional)
     throw NoCertificate("the condition cannot be proved");
 
-  constexpr double first_density = 0.12, refinement = 1.4, close_enough = 2, stalled = 0.8;
+  constexpr double first_density = 0.17, refinement = 1.4, close_enough = 2, stalled = 0.8;
   const Constants constants(problem);
   const Correction* correction = estimate.correction ? &*estimate.correction : nullptr;
   Bound best = Bound::not_applicable("the network is too large to enclose");

@@ -23,6 +23,9 @@ public:
   virtual const std::vector<Cell>& cells() const = 0;
   virtual const std::vector<BoundaryFace>& boundary_faces() const = 0;
 
+  /// The Gauss rule of interior_rule(), but with at least `least` points across each cell.
+  virtual SpaceRule cell_rule(const std::vector<Index>& counts, Index least) const = 0;
+
 protected:
   using Domain::Domain;
 };

@@ -4,6 +4,8 @@
 
 #include <Eigen/LU>
 
+#include <optional>
+
 namespace wavecert {
 
 /// The multilinear map from the unit square or cube onto a cell. In 2D the third coordinate is left as it is.
@@ -39,16 +41,17 @@ public:
     return image;
   }
 
-  bool contains(const Eigen::Vector3d& point) const {
+  /// The reference coordinates of a point, if the cell contains it.
+  std::optional<Eigen::Vector3d> locate(const Eigen::Vector3d& point) const {
     Eigen::Vector3d reference = Eigen::Vector3d::Constant(0.5);
     for (int iteration = 0; iteration < 20; ++iteration) {
       const Image image = at(reference);
       const Eigen::Vector3d step = image.jacobian.inverse() * (point - image.point);
       reference += step;
       if (step.norm() < 1e-8)
-        return (reference.array() - 0.5).abs().maxCoeff() <= 0.5 + 1e-9;
+        return (reference.array() - 0.5).abs().maxCoeff() <= 0.5 + 1e-9 ? std::optional(reference) : std::nullopt;
     }
-    return false;
+    return std::nullopt;
   }
 
 private:
