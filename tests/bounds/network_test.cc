@@ -184,10 +184,28 @@ TEST(EnergyBound, RefusesDataThatTheProofCannotTake) {
   expect_refusal(with(&Problem::initial_displacement, "x"), "misses the boundary value on boundary 1");
   expect_refusal(with(&Problem::boundary_value, "max(t - 0.5, 0)"), "boundary value has a kink");
   expect_refusal(with(&Problem::wave_speed, "2 + sign(x - 0.3)"), "wave speed jumps");
+  expect_refusal(with(&Problem::initial_displacement, "x*(1 - x)*abs(x - 0.4)^0.5"), "gradient of the initial");
+  expect_refusal(with(&Problem::initial_displacement, "sign(x)*(1 - x)"), "gradient of the initial");
+  expect_refusal(with(&Problem::boundary_value, "sign(t)"), "misses the boundary value");
   expect_refusal(with(&Problem::wave_speed, "x"), "wave speed");
   expect_refusal(with(&Problem::nonlinearity, "sign(u - 1e-4)"), "not Lipschitz");
   expect_refusal(with(&Problem::nonlinearity, "-sqrt(abs(u))"), "not Lipschitz");
   expect_refusal(bound_of(cube_problem(1), formula("sqrt(x - 0.5)")), "not finite");
+}
+
+TEST(EnergyBound, RefusesBoundaryDataThatJumpAtAnEdge) {
+  for (Problem problem : {cube_problem(2), mesh_problem("frame", 2, {})}) {
+    problem.boundary_value = formula("sin(3*t)^3*(1 - sign(x))");
+    expect_refusal(bound_of(problem, 0.0), "jumps at an edge");
+  }
+}
+
+TEST(EnergyBound, ResolvesALayerThatTheFirstRulesMiss) {
+  // The network takes the initial velocity, and loses it at once.
+  Problem problem = cube_problem(1);
+  problem.initial_velocity = formula("sin(pi*x)");
+  const Bound bound = bound_of(problem, formula("sin(pi*x)*(t*exp(-(t/1e-4)^2) + 1e-3*t^2)"));
+  EXPECT_GE(value_of(bound), 0.5) << bound.reason;
 }
 
 TEST(EnergyBound, TakesAPluckedString) {

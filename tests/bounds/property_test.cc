@@ -130,9 +130,12 @@ unsigned setting(const char* name, unsigned otherwise) {
 
 void print_spread(const std::string& name, std::vector<double> ratios) {
   std::ranges::sort(ratios);
-  const auto at = [&](double fraction) { return std::pow(10, ratios[std::lround(fraction * (ratios.size() - 1.0))]); };
-  fmt::print("{:22} {:5} finite; bound / error: least {:.3g}, median {:.3g}, 90% {:.3g}, 99% {:.3g}, most {:.3g}\n",
-             name, ratios.size(), at(0), at(0.5), at(0.9), at(0.99), at(1));
+  const auto at = [&](double fraction) {
+    const double logarithm = ratios[std::lround(fraction * (static_cast<double>(ratios.size()) - 1))];
+    return logarithm < 100 ? fmt::format("{:.3g}", std::pow(10, logarithm)) : fmt::format("10^{:.3g}", logarithm);
+  };
+  fmt::print("{:22} {:5} bounds / error: least {}, median {}, 90% {}, 99% {}, most {}\n", name, ratios.size(), at(0),
+             at(0.5), at(0.9), at(0.99), at(1));
 }
 
 TEST(Property, NoBoundIsUnderTheTrueError) {

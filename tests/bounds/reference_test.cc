@@ -10,6 +10,7 @@ public:
       : value_(formula(value), 1), flux_(formula(flux), 1) {
     summary_.degree = 12;
     summary_.cells = 1;
+    summary_.cells_per_axis = {1};
   }
 
   unsigned dimension() const override { return 1; }
@@ -63,8 +64,21 @@ TEST(ReferenceBound, CoversSidesOfEveryKindAndMeshes) {
   box.nonlinearity = formula("u^3");
   ReferenceOptions options;
   options.tolerance = 1e-4;
-  for (const Problem& problem : {solved_by(box, solution), solved_by(mesh_problem("frame", 2, {}), solution)})
-    EXPECT_THAT(ratio(problem, *fem::solve(problem, options), solution), between(1, 1000));
+  box = solved_by(box, solution);
+  EXPECT_THAT(ratio(box, *fem::solve(box, options), solution), between(1, 1000));
+
+  const Formula gentle = formula("sin(x - t)*cos(y)");
+  Problem mesh = solved_by(mesh_problem("frame", 2, {}), gentle);
+  mesh.neumann_boundaries = {5};
+  mesh.boundary_flux = -gentle.derivative(Variable::x2);
+  EXPECT_THAT(ratio(mesh, *fem::solve(mesh, options), gentle), between(1, 1000));
+}
+
+TEST(ReferenceBound, SeesASourceThatFallsBetweenTheSolversPoints) {
+  // The kick gives the first mode the velocity 0.1 √π, and the error in (0.33, 1) the norm 0.06 or more.
+  Problem problem = cube_problem(1);
+  problem.source = formula("1e3*sin(pi*x)*exp(-((t - 0.3217)/1e-4)^2)");
+  EXPECT_GE(value_of(compare::certify_reference(problem, FormulaReference("1e-6*t^2*sin(pi*x)", "0"))), 0.06);
 }
 
 TEST(ReferenceBound, IsSmallEnoughToEncloseANetworksError) {

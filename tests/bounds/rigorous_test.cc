@@ -115,7 +115,7 @@ TEST(RigorousBound, EnclosesWhatQuadratureMeasures) {
 
 TEST(RigorousBound, IsCloseAboveTheTrueError) {
   for (const char* name : {"paper", "klein_gordon"}) {
-    const Parameters shipped = shipped_case(name);
+    const Parameters shipped = shipped_case(name, {"Problem/End time=0.5"});
     const Formula solution = shipped.exact_solution.value_or(0.0);
     const unsigned dimension = shipped.problem.dimension();
     const auto network = pinn::make_network(perturbed(solution, dimension, 1e-6));

@@ -13,6 +13,9 @@ struct NoCertificate : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Initial values are limits from the right, which differ from those at 0 for data such as max(t, 0).
+constexpr double just_after_start = 1e-100;
+
 /// Norms over Ω on one step in time. All but `gap` are root mean squares over the step.
 struct Step {
   double width = 0;

@@ -2,6 +2,7 @@
 
 #include "energy/history.h"
 
+#include <wavecert/params/mesh.h>
 #include <wavecert/params/regularity.h>
 
 #include <fmt/format.h>
@@ -39,13 +40,60 @@ double largest(const Array& values) {
   return values.abs().maxCoeff<Eigen::PropagateNaN>();
 }
 
+/// Whether the formula's limit at a face of the box, or at a vertex of the mesh, differs from its value there.
+/// find_kink() sees only jumps that have two sides.
+bool jumps_at_rim(const Formula& formula, const Problem& problem, const Array& times) {
+  constexpr double depth = 1e-11, visible = 1e-5;
+  if (formula.kink_arguments().empty())
+    return false;
+  std::vector<Points> rims, insides;
+  if (problem.box()) {
+    for (const BoundaryRule& rule : problem.domain->boundary_rules(Quadrature::gauss, probe_counts(problem))) {
+      rims.push_back(space_time_points(rule, times));
+      insides.push_back(
+          space_time_points({rule.coordinates - depth * problem.domain->sides()[rule.id / 2] * rule.normals}, times));
+    }
+  } else if (const auto* mesh = dynamic_cast<const Mesh*>(problem.domain.get())) {
+    for (const auto& [cell, face, id] : mesh->boundary_faces()) {
+      std::vector<unsigned> vertices;
+      for (unsigned k = 0; k < mesh->cells()[cell].size(); ++k)
+        if ((k >> face / 2 & 1U) == face % 2)
+          vertices.push_back(mesh->cells()[cell][k]);
+      const Table corners = mesh->vertices()(vertices, Eigen::all);
+      rims.push_back(space_time_points({corners}, times));
+      insides.push_back(space_time_points({corners - depth * (corners.rowwise() - corners.colwise().mean())}, times));
+    }
+  }
+  const Program program({formula});
+  double jump = 0, size = 0;
+  for (std::size_t k = 0; k < rims.size(); ++k) {
+    const Array at_rim = program.evaluate(rims[k]), inside = program.evaluate(insides[k]);
+    jump += largest(at_rim - inside);
+    size += largest(at_rim) + largest(inside);
+  }
+  const SpaceRule interior = problem.domain->interior_rule(Quadrature::gauss, probe_counts(problem));
+  return !(jump <= visible * (size + largest(program.evaluate(space_time_points(interior, times)))));
+}
+
+/// Quadrature cannot tell whether an unbounded gradient is square integrable.
+bool has_cusp(const Formula& formula, const Problem& problem) {
+  for (unsigned axis = 0; axis < problem.dimension() && find_kink(formula, problem, 1); ++axis)
+    if (!std::isfinite(enclose(formula.derivative(space_variable(axis)), problem.region(), 1).magnitude()))
+      return true;
+  return false;
+}
+
 } // namespace
 
 void check_data(const Problem& problem) {
   const Formula& start = problem.initial_displacement;
   require_smooth(start, problem, 0, "the initial displacement jumps, so the solution has no finite energy");
 
-  const Array times = probe_times(problem), zero = Array::Zero(1);
+  const Array times = probe_times(problem), zero = Array::Constant(1, just_after_start);
+  if (jumps_at_rim(start, problem, zero) || has_cusp(start, problem))
+    throw NoCertificate("the gradient of the initial displacement could not be bounded");
+  if (jumps_at_rim(problem.wave_speed, problem, zero))
+    throw NoCertificate("the wave speed jumps at the boundary");
   const SpaceRule interior = problem.domain->interior_rule(Quadrature::gauss, probe_counts(problem));
   const auto size_of = [](const Formula& formula, const SpacePoints& points, const Array& at) {
     return largest(formula.evaluate(space_time_points(points, at)));
@@ -72,6 +120,8 @@ void check_data(const Problem& problem) {
       require_zero(jump(start, rule.id / 2), zero, "the initial displacement is not periodic");
     } else {
       require_smooth(value, problem, 1, "the boundary value has a kink, which its lifting would copy");
+      if (jumps_at_rim(value, problem, times))
+        throw NoCertificate("the boundary value jumps at an edge, so the solution has no finite energy");
       require_zero(start - value, zero, "the initial displacement misses the boundary value");
       for (const unsigned axis : problem.periodic_directions)
         require_zero(jump(value, axis), times, "the boundary value is not periodic");

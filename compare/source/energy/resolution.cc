@@ -44,7 +44,9 @@ Array steepest_neurons(const pinn::Perceptron& perceptron, const Array& lower, c
 Resolution Resolution::refined(unsigned levels) const {
   Resolution result = *this;
   result.refinements += levels;
-  const auto grow = [](Index& count) { count += std::max<Index>(1, (3 * count + 5) / 10); };
+  const auto grow = [](Index& count) {
+    count += std::max<Index>(1, std::lround((refinement - 1) * static_cast<double>(count)));
+  };
   for (unsigned level = 0; level < levels; ++level) {
     std::for_each(result.space.begin(), result.space.end(), grow);
     grow(result.slab_points);
@@ -65,15 +67,21 @@ Resolution make_resolution(std::vector<Index> space, Index times) {
   return {std::move(space), slabs, (times + slabs - 1) / slabs};
 }
 
+Array points_for_data(const Problem& problem) {
+  constexpr double points_per_feature = 3;
+  Array sides(problem.dimension() + 1);
+  sides << problem.domain->sides(), problem.end_time;
+  return points_per_feature * sides / data_length_scales(problem);
+}
+
 Resolution first_resolution(const Problem& problem, const pinn::Network& network, double speed) {
   constexpr std::array<double, max_dimension> fewest_points = {64, 18, 11, 7, 5};
-  constexpr double points_per_feature = 3;
   const unsigned dimension = problem.dimension();
   Array lower(dimension + 1), sides(dimension + 1);
   lower << problem.domain->lower(), 0;
   sides << problem.domain->sides(), problem.end_time;
 
-  Array counts = points_per_feature * sides / data_length_scales(problem);
+  Array counts = points_for_data(problem);
   // A sigmoid's tail is still visible where its argument is 4, so the points may be 8 apart in it.
   if (const pinn::Perceptron* perceptron = network.perceptron())
     counts = counts.max(steepest_neurons(*perceptron, lower, sides) * sides / 4);
@@ -100,6 +108,8 @@ std::optional<Rule> make_rule(const Problem& problem, const Resolution& resoluti
     return std::nullopt;
   Rule rule{nullptr,
             composite_gauss_rule(Array::LinSpaced(resolution.slabs + 1, 0, problem.end_time), resolution.slab_points)};
+  rule.counts = resolution.space;
+  rule.counts.push_back(rule.time.points.size());
   if (problem.box()) {
     std::vector<LineRule> axes;
     for (unsigned i = 0; i < problem.dimension(); ++i)

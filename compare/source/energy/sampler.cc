@@ -7,8 +7,8 @@
 namespace wavecert::compare::energy {
 namespace {
 
-/// Points that are evaluated together, and the most that are held at once unless one time alone has more.
-constexpr Index batch_points = 16384, held_points = 1 << 20;
+/// The least that is evaluated together, and the most that is held at once unless one time alone has more.
+constexpr Index batch_points = 16384, batch_times = 3, held_points = 1 << 20;
 constexpr double rounding = 16 * std::numeric_limits<double>::epsilon();
 
 /// Each column of `values`, which holds several times, multiplied by a function of space.
@@ -115,7 +115,7 @@ Sample Sampler::finish(Raw raw) const {
 }
 
 InitialMismatch Sampler::initial_mismatch() const {
-  const Array start = Array::Zero(1);
+  const Array start = Array::Constant(1, just_after_start);
   const Sample first = sample(start);
   const Jets data =
       FormulaField(problem_.initial_displacement, problem_.dimension()).evaluate_grid(rule(), start, JetOrder::first);
@@ -127,7 +127,9 @@ InitialMismatch Sampler::initial_mismatch() const {
 Measurement Sampler::measure(const LineRule& time, const Monitor& monitor) const {
   const Array& weights = rule().weights;
   const Array flux_weights = weights / speed_square_;
-  const Index count = time.points.size(), batch = std::max<Index>(1, batch_points / weights.size());
+  const Index count = time.points.size(),
+              batch = std::clamp<Index>(held_points / weights.size(), 1,
+                                        std::max(batch_times, batch_points / weights.size()));
   const Index round = std::clamp<Index>(held_points / (batch * weights.size()), 1, thread_count());
 
   std::vector<Node> nodes(count);

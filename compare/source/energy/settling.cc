@@ -1,5 +1,7 @@
 #include "energy/settling.h"
 
+#include "theory/layers.h"
+
 #include <fmt/format.h>
 
 #include <limits>
@@ -33,6 +35,11 @@ double relative_change(const Measurement& coarse, const Measurement& fine, doubl
                       rest.sum()) +
          beyond_noise(std::abs(distance - norm_in_time(coarse.history, &Step::distance)), fine.distance_noise,
                       rest.sum() + distance);
+}
+
+/// The L² norm of a residual that would move the bound by no more than a settled rule may.
+double negligible_residual(const History& history, double end_time) {
+  return largest_change * (contributions(history, end_time).sum() + norm_in_time(history, &Step::distance)) / end_time;
 }
 
 /// Sampling underestimates a range, so each is widened by as much as the refinement moved its ends.
@@ -72,10 +79,16 @@ Settled settle(const Problem& problem, const Approximation& approximation,
       result = {with_wider_ranges(fine.history, coarse.history), relative_change(coarse, fine, problem.end_time),
                 level};
     result.space_points = points;
+    if (result.change <= largest_change && !next->counts.empty() &&
+        paper::find_unresolved_layer(problem, approximation.field, next->counts,
+                                     negligible_residual(fine.history, problem.end_time)))
+      result.change = std::numeric_limits<double>::infinity();
     coarse = std::move(fine);
   }
   if (result.history.steps.empty())
     throw NoCertificate("a quadrature that resolves the residuals would need too many points");
+  if (std::isinf(result.change))
+    throw NoCertificate("the network changes abruptly between the points of the finest quadrature");
   if (!(result.change <= largest_change))
     throw NoCertificate(fmt::format("the quadrature of the residuals did not settle: it still changed by {:.2g}% with "
                                     "{} points in space",

@@ -13,6 +13,8 @@ constexpr double most_space_points = 4e6;
 struct Rule {
   std::unique_ptr<Lifting> space;
   LineRule time;
+  /// Gauss points along each axis and in time, on which to look for a layer. A polynomial hides none.
+  std::vector<Index> counts = {};
 };
 
 struct Settled {

@@ -41,11 +41,11 @@ Bound rigorous_bound(const Problem& problem, const pinn::Network& network, const
   if (estimate.bound.evidence == Evidence::conditional)
     throw NoCertificate("the condition cannot be proved");
 
-  constexpr double first_density = 0.17, refinement = 1.4, close_enough = 2, stalled = 0.8;
+  constexpr double first_density = 0.17, growth = 1.4, close_enough = 2, stalled = 0.8;
   const Constants constants(problem);
   const Correction* correction = estimate.correction ? &*estimate.correction : nullptr;
   Bound best = Bound::not_applicable("the network is too large to enclose");
-  for (double density = first_density;; density *= refinement) {
+  for (double density = first_density;; density *= growth) {
     const std::vector<Index> pieces = pieces_for(estimate.resolution, density);
     const auto in_space = static_cast<double>(pieces[0] * (problem.dimension() == 2 ? pieces[1] : 1));
     const double patches = in_space * static_cast<double>(pieces.back());

@@ -16,10 +16,11 @@ public:
     Eigen::Matrix3d jacobian;
   };
 
-  CellMap(const Table& vertices, const Mesh::Cell& cell) : dimension_(vertices.cols()), corners_(3, cell.size()) {
+  CellMap(const Table& vertices, const Mesh::Cell& cell) : dimension_(vertices.cols()), count_(std::ssize(cell)) {
     corners_.setZero();
+    // Repeating the corners of a square leaves its bounding box as it is.
     for (Index k = 0; k < corners_.cols(); ++k)
-      corners_.col(k).head(dimension_) = vertices.row(cell[k]).matrix();
+      corners_.col(k).head(dimension_) = vertices.row(cell[k % count_]).matrix();
   }
 
   Eigen::Array3d lower() const { return corners_.rowwise().minCoeff(); }
@@ -27,7 +28,7 @@ public:
 
   Image at(const Eigen::Vector3d& reference) const {
     Image image{Eigen::Vector3d::Zero(), Eigen::Matrix3d::Zero()};
-    for (Index k = 0; k < corners_.cols(); ++k) {
+    for (Index k = 0; k < count_; ++k) {
       Eigen::Array3d factors = Eigen::Array3d::Ones();
       for (Index axis = 0; axis < dimension_; ++axis)
         factors[axis] = (k >> axis & 1) != 0 ? reference[axis] : 1 - reference[axis];
@@ -55,8 +56,8 @@ public:
   }
 
 private:
-  Index dimension_;
-  Eigen::Matrix<double, 3, Eigen::Dynamic, 0, 3, 8> corners_;
+  Index dimension_, count_;
+  Eigen::Matrix<double, 3, 8> corners_;
 };
 
 } // namespace wavecert
