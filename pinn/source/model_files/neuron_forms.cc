@@ -24,7 +24,8 @@ std::optional<NeuronForm> function_form(const Function& function, const NeuronFo
   return form;
 }
 
-/// With w the argument of the gate: w · sigmoid(w) is SiLU, and w · (1 + erf w) is √2 GELU(√2 w).
+/// With w the argument of the gate: w · sigmoid(w) is SiLU(w), w · (1 + tanh w) is SiLU(2w), and w · (1 + erf w) is √2
+/// GELU(√2 w).
 std::optional<NeuronForm> gated_form(const NeuronForm& line, NeuronForm gate) {
   if (line.core != Core::identity || line.base != gate.base || gate.slope == 0 ||
       !equal_to_rounding(line.gain * gate.shift, line.lift * gate.slope))
@@ -32,6 +33,8 @@ std::optional<NeuronForm> gated_form(const NeuronForm& line, NeuronForm gate) {
   const double gain = gate.gain * line.gain / gate.slope;
   if (gate.core == Core::activation && gate.activation == Activation::sigmoid && gate.lift == 0)
     return NeuronForm{gate.base, Core::activation, Activation::silu, gate.slope, gate.shift, gain};
+  if (gate.core == Core::activation && gate.activation == Activation::tanh && gate.lift == gate.gain)
+    return NeuronForm{gate.base, Core::activation, Activation::silu, 2 * gate.slope, 2 * gate.shift, gain};
   constexpr double root = std::numbers::sqrt2;
   if (gate.core == Core::erf && gate.lift == gate.gain)
     return NeuronForm{gate.base, Core::activation, Activation::gelu, root * gate.slope, root * gate.shift, root * gain};

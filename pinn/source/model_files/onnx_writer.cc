@@ -124,7 +124,7 @@ public:
     case Activation::sin: return node("Sin", {sums});
     case Activation::softplus: return node("Softplus", {sums});
     case Activation::sigmoid: return node("Sigmoid", {sums});
-    case Activation::silu: return node("Mul", {sums, node("Sigmoid", {sums})});
+    case Activation::silu: // older runtimes would fuse x · Sigmoid(x) into a kernel that they lack for doubles
     case Activation::gelu: break;
     }
     variables[Variable::u] = sums;
