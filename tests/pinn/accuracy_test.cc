@@ -140,6 +140,10 @@ TEST(Defaults, UseSoftConstraintsForRoughData) {
   }
 }
 
+TEST(Defaults, FollowTheFrontFromAnEndThatAcceleratesAtOnce) {
+  expect_relative_error(on_unit_interval({"Boundary value=x*(1-cos(5*t))", "Exact solution=1-cos(5*max(t-1+x,0))"}));
+}
+
 TEST(Optimizers, OfFirstOrderConverge) {
   expect_relative_error(
       shipped_case("paper", {"Training/Optimizer=lbfgs", "Training/Constraints=soft", "Training/Quadrature=midpoint",

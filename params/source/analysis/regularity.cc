@@ -47,7 +47,7 @@ public:
 private:
   void note(bool is_kink, std::string cause) {
     if (result_.cause.empty() || (is_kink && result_.is_classical))
-      result_ = {!is_kink, std::move(cause)};
+      result_ = {!is_kink, std::move(cause), result_.is_compatible};
   }
 
   // A jump in a derivative of up to `classical_order` puts a kink into the solution.
@@ -63,8 +63,10 @@ private:
   void check_match(bool is_kink, const char* what, const Points& points, const Array& difference, double size) {
     Index row = 0;
     const double largest = difference.abs().maxCoeff<Eigen::PropagateNumbers>(&row);
-    if (largest > compatibility_tolerance * size)
+    if (largest > compatibility_tolerance * size) {
+      result_.is_compatible = false;
       note(is_kink, fmt::format("{} by {:.3g} at {}", what, largest, point_text(points.row(row), false)));
+    }
   }
 
   Formula flux(const Formula& function, unsigned axis) const {

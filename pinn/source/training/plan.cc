@@ -35,12 +35,14 @@ Sampling thinned_sampling(const Scales& scales, Index points, unsigned draw) {
 Plan::Plan(const Problem& given_problem, const NetworkOptions& given_network, const TrainingOptions& given_options)
     : problem(given_problem), network(given_network), options(given_options), scales(estimate_scales(problem)) {
   const Regularity regularity = data_regularity(problem);
-  is_smooth = regularity.cause.empty();
-  // Sines fit smooth waves best, and tanh the fronts that limited smoothness sends along the characteristics.
-  const bool prefers_sine = network.hidden_layers.empty() && is_smooth;
+  has_fronts = !regularity.is_classical || !regularity.is_compatible;
+  // Sines fit smooth waves best, and tanh fits fronts best.
+  const bool prefers_sine = network.hidden_layers.empty() && !has_fronts;
   activation = network.activation.value_or(prefers_sine ? Activation::sin : Activation::tanh);
   Constraints constraints = options.constraints.value_or(Constraints::exact);
-  if (!options.constraints && !regularity.is_classical) {
+  // With incompatible data, exact constraints fix a residual where the boundary meets t = 0, and it sends out a false
+  // front. Only on a box does the energy bound allow for soft ones, so other shapes put up with that.
+  if (!options.constraints && (!regularity.is_classical || (has_fronts && problem.box()))) {
     constraints = Constraints::soft;
     note = "the constraints are soft, because " + regularity.cause;
   }

@@ -17,7 +17,7 @@ struct Plan {
   Ansatz ansatz;
   ResidualWeights weights;
   Activation activation;
-  bool is_smooth; ///< nothing in the data is known to limit the solution's smoothness
+  bool has_fronts;  ///< the solution has a kink, or a jump in its second derivatives
   std::string note; ///< why the constraints are not all exact, if the user did not ask for that
 
   bool is_gauss_newton() const { return options.optimizer == Optimizer::gauss_newton; }

@@ -4,7 +4,7 @@ namespace wavecert::pinn::fitting {
 namespace {
 
 constexpr Index points_per_parameter = 4;
-constexpr Index most_grown_parameters = 6000;
+constexpr Index most_grown_parameters = 6500;
 constexpr Index most_grown_points = 500000;
 
 /// Whether the user says how far training goes. The automatic tolerance and work limit then give way.
@@ -80,7 +80,7 @@ std::optional<Stage> next_stage(const Plan& plan, const State& state) {
     return stage;
   }
   // A front sharpens by many cheap steps rather than by more neurons.
-  const unsigned patience = plan.is_smooth || stage.horizon < 1 ? 6 : 30;
+  const unsigned patience = plan.has_fronts && stage.horizon == 1 ? 30 : 6;
   const bool is_slow = state.is_stuck || has_slowed(state, patience, 0.7);
   if (stage.horizon == 1)
     return is_slow ? widened(plan, state, stage) : std::nullopt;

@@ -12,6 +12,8 @@ struct Regularity {
   /// Why the solution has limited smoothness, in words; empty if no cause was found. It may be set for a classical
   /// solution, whose second derivatives then jump.
   std::string cause;
+  /// At t = 0 the data meet the boundary conditions up to the second derivatives, which otherwise jump along a front.
+  bool is_compatible = true;
 };
 
 Regularity data_regularity(const Problem& problem);
