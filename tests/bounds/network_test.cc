@@ -200,14 +200,6 @@ TEST(EnergyBound, RefusesBoundaryDataThatJumpAtAnEdge) {
   }
 }
 
-TEST(EnergyBound, ResolvesALayerThatTheFirstRulesMiss) {
-  // The network takes the initial velocity, and loses it at once.
-  Problem problem = cube_problem(1);
-  problem.initial_velocity = formula("sin(pi*x)");
-  const Bound bound = bound_of(problem, formula("sin(pi*x)*(t*exp(-(t/1e-4)^2) + 1e-3*t^2)"));
-  EXPECT_GE(value_of(bound), 0.5) << bound.reason;
-}
-
 TEST(EnergyBound, TakesAPluckedString) {
   Problem problem = cube_problem(1);
   problem.initial_displacement = formula("min(x, 1 - x)");

@@ -126,6 +126,17 @@ TEST(RigorousBound, IsCloseAboveTheTrueError) {
   }
 }
 
+TEST(RigorousBound, RefusesAMismatchAmongTheDataBeyondRounding) {
+  const auto enclose_with = [](const std::string& displacement) {
+    Problem problem = cube_problem(1);
+    problem.initial_displacement = formula(displacement);
+    const pinn::Perceptron perceptron = perturbed(formula("sin(pi*x)*cos(pi*t)"), 1, 1e-6);
+    return enclose_history(problem, Constants(problem), perceptron, nullptr, {8, 8}, {});
+  };
+  EXPECT_TRUE(enclose_with("sin(pi*x)"));
+  EXPECT_THAT([&] { enclose_with("sin(pi*x) + 5e-10"); }, fails_with<NoCertificate>("meet the boundary data"));
+}
+
 TEST(RigorousBound, SaysWhyItCannotApply) {
   const auto reason = [](const Problem& problem, const pinn::Network& network) {
     const compare::Bound bound = compare::energy_bound(problem, network, {.rigorous = true});

@@ -90,7 +90,7 @@ TEST(Terms, FollowTheDocumentedEquationFromAbove) {
   constexpr double residual = 0.1, gap = 0.1, gap_rate = 0.12, distance = 0.1;
   const History history{
       0.1, 0.15, {-0.4, 0.4}, {count, {1.0 / count, residual, gap, gap_rate, distance, {-1.5, 0.48}}}};
-  const compare::Bound tangent = bound_growth(problem, Constants(problem), history, 1);
+  const compare::Bound tangent = bound_growth(problem, Constants(problem), history);
   ASSERT_EQ(tangent.choices.at("linearisation"), "tangent");
   const double nu = tangent.constants.at("nu"), omega = std::sqrt(M_PI * M_PI / 2 + nu);
   const double coupling = (nu + 1.5) / omega, chi = 2;
@@ -119,6 +119,17 @@ TEST(Settling, RefusesARuleThatStillChanges) {
   EXPECT_THAT([&] { settle(problem, {bump}, levels(3), 0.02, {}); }, fails_with<NoCertificate>("did not settle"));
   EXPECT_THAT([&] { settle(problem, {bump}, levels(1), 0.02, {}); }, fails_with<NoCertificate>("too many points"));
   EXPECT_LE(settle(problem, {bump}, levels(20), 0.02, {}).change, 0.02);
+}
+
+TEST(Settling, RefusesRulesThatAgreeOnlyBecauseBothMissALayer) {
+  // The field takes the initial velocity, and loses it at once.
+  Problem problem = cube_problem(1);
+  problem.initial_velocity = formula("sin(pi*x)");
+  const FormulaField field(formula("sin(pi*x)*(t*exp(-(t/1e-5)^2) + 1e-3*t^2)"), 1);
+  const auto rule = [&](unsigned level) {
+    return level < 3 ? make_rule(problem, make_resolution({40}, 40).refined(level)) : std::nullopt;
+  };
+  EXPECT_THAT([&] { settle(problem, {field}, rule, 0.02, {}); }, fails_with<NoCertificate>("changes abruptly"));
 }
 
 TEST(Embeddings, HoldForWideAndNarrowFunctions) {

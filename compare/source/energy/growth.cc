@@ -162,14 +162,14 @@ std::string failure_reason(const Trajectory& furthest, const History& history) {
 
 } // namespace
 
-Bound bound_growth(const Problem& problem, const Constants& constants, const History& history, double margin) {
+Bound bound_growth(const Problem& problem, const Constants& constants, const History& history) {
   const Trajectory best = best_trajectory(problem, constants, history);
   if (!best.is_finite())
     throw NoCertificate(failure_reason(best, history));
 
-  // The second factor outweighs the rounding of the logarithm and of its inverse.
-  const auto logarithm = [&](double value) {
-    return std::log10(std::max(value * margin * (1 + 1e-12), std::numeric_limits<double>::min()));
+  // The factor outweighs the rounding of the logarithm and of its inverse.
+  const auto logarithm = [](double value) {
+    return std::log10(std::max(value * (1 + 1e-12), std::numeric_limits<double>::min()));
   };
   Bound bound;
   bound.log10 = logarithm(best.bound);
@@ -192,8 +192,7 @@ Bound bound_growth(const Problem& problem, const Constants& constants, const His
                      {"Lambda", best.largest_slope},
                      {"V", history.values.magnitude()},
                      {"growth_exponent", best.exponent},
-                     {"explicit_part", best.explicit_part},
-                     {"margin", margin}};
+                     {"explicit_part", best.explicit_part}};
   bound.choices["linearisation"] = best.linearisation.slopes ? "secant" : "tangent";
   if (const auto& reach = best.linearisation.reach) {
     bound.constants["rho"] = *reach;

@@ -13,8 +13,16 @@ Bound unless_refused(const std::function<Bound()>& work) {
 }
 
 Bound conclude(const Problem& problem, const Constants& constants, const Settled& settled) {
+  // The margin goes on the norms, since the bound is not proportional to them near a blow-up.
+  History history = settled.history;
+  history.initial_energy *= quadrature_margin;
+  history.initial_value *= quadrature_margin;
+  for (Step& step : history.steps)
+    for (const auto norm : {&Step::residual, &Step::gap, &Step::gap_rate, &Step::distance})
+      step.*norm *= quadrature_margin;
   return unless_refused([&] {
-    Bound bound = bound_growth(problem, constants, settled.history, quadrature_margin);
+    Bound bound = bound_growth(problem, constants, history);
+    bound.constants["margin"] = quadrature_margin;
     bound.constants["quadrature_change"] = settled.change;
     bound.constants["space_points"] = static_cast<double>(settled.space_points);
     bound.constants["times"] = static_cast<double>(settled.history.steps.size());

@@ -86,7 +86,9 @@ fem::Flux Sampler::natural_flux(const Jets& jets) const {
 }
 
 Sample Sampler::finish(Raw raw) const {
-  auto& [times, jets, flux] = raw;
+  const Array& times = raw.times;
+  Jets jets = std::move(raw.jets);
+  fem::Flux flux = std::move(raw.flux);
   const Array value = jets.value, velocity = jets.time;
   const bool is_natural = approximation_.reference == nullptr;
   if (is_natural && !lifting_->is_smooth())

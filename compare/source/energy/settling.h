@@ -4,7 +4,7 @@
 
 namespace wavecert::compare::energy {
 
-/// The largest relative change between two rules that counts as settled, and the factor on a bound that covers it.
+/// The largest relative change between two rules that counts as settled, and the factor on the norms that covers it.
 constexpr double largest_change = 0.025, quadrature_margin = 1.1;
 
 /// Limits the memory: the values at all points of one time are held at once.

@@ -40,9 +40,9 @@ public:
       Interval values = pair.value[0].range();
       for (const TaylorModel& model : pair.value)
         values = hull(values, model.range());
+      history.values = k == 0 ? values : hull(history.values, values);
       if (k == 0)
         measure_start(pair, history);
-      history.values = k == 0 ? values : hull(history.values, values);
       Step step = measure_step(pair, patches_.time(k));
       if (!std::isfinite(step.residual + step.gap + step.gap_rate + step.distance + history.initial_energy +
                          history.initial_value + values.width()))
@@ -121,7 +121,11 @@ private:
   void measure_start(const Pair& pair, History& history) const {
     const auto initially = [&](const TaylorModel& model) { return model.on_face(time_axis_, false); };
     // Lifting u0 removes the rounding by which, say, sin(pi*x) misses 0 at x = 1.
-    const Function displacement = lifted(evaluate(problem_.initial_displacement, start_), start_);
+    const Function given = evaluate(problem_.initial_displacement, start_), displacement = lifted(given, start_);
+    constexpr double rounding = 1e-12;
+    for (Index p = 0; p < patches_.count(); ++p)
+      if (!((given[p] - displacement[p]).range().magnitude() <= rounding * history.values.magnitude()))
+        throw NoCertificate("the initial displacement was not shown to be smooth and to meet the boundary data");
     const Function velocity = evaluate(problem_.initial_velocity, start_);
     history.initial_value = norm([&](Index p) { return initially(pair.value[p]) - displacement[p]; });
     Interval energy =

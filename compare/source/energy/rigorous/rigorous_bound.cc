@@ -55,7 +55,7 @@ Bound rigorous_bound(const Problem& problem, const pinn::Network& network, const
       const auto history = enclose_history(problem, constants, *perceptron, correction, pieces, monitor);
       if (!history)
         throw NoCertificate("the enclosures are unbounded, since the data or the network are not smooth enough");
-      return bound_growth(problem, constants, *history, 1);
+      return bound_growth(problem, constants, *history);
     });
     if (bound.evidence == Evidence::conditional)
       bound = Bound::not_applicable("the enclosures are too wide to control the nonlinearity");
