@@ -9,8 +9,8 @@ target_link_libraries(wavecert_pinn PUBLIC wavecert::params
 # Highway compiles this file once for each instruction set, by having it include itself.
 set_source_files_properties(source/kernels/kernels.cc PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -ffp-contract=fast)
-# Their time goes into libraries, so optimising them only slows the build.
-set_source_files_properties(source/torch_network.cc source/training/checkpoint.cc PROPERTIES COMPILE_OPTIONS -O1)
+# Its time goes into LibTorch, so optimising it only slows the build.
+set_source_files_properties(source/torch_network.cc PROPERTIES COMPILE_OPTIONS -O1)
 
 # Model files. ONNX's CMake package would define targets that LibTorch's may define too, and libzip's needs its tools.
 find_package(PkgConfig REQUIRED)
@@ -20,7 +20,3 @@ find_path(WAVECERT_ONNX_INCLUDE_DIR onnx/onnx_pb.h REQUIRED)
 target_include_directories(wavecert_pinn SYSTEM PRIVATE ${WAVECERT_ONNX_INCLUDE_DIR})
 target_compile_definitions(wavecert_pinn PRIVATE ONNX_ML=1 ONNX_NAMESPACE=onnx)
 target_link_libraries(wavecert_pinn PRIVATE ${WAVECERT_ONNX_LIBRARY} PkgConfig::model_libraries)
-# A file is read once, so only the evaluation of its graph is worth the optimiser's time.
-file(GLOB reading_sources source/model_files/*.cc)
-list(FILTER reading_sources EXCLUDE REGEX "graph_network")
-set_source_files_properties(${reading_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
