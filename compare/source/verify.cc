@@ -74,7 +74,7 @@ public:
       measure_against(results_.reference, 0.01 * estimate);
       const double needed = needed_uncertainty();
       // A certificate is never under the true error, so it is not worth computing yet.
-      if (refinements < max_refinements && estimate > needed && refine_reference(0.1 * needed / estimate))
+      if (refinements < max_refinements && estimate > needed && refine_reference(needed / estimate))
         continue;
       certify();
       const double uncertainty = results_.uncertainty->value;

@@ -15,6 +15,12 @@ TEST_F(Input, TheManualPageIsTheGeneratedOne) {
   EXPECT_EQ(run("wavecert template --markdown").out, read_text(source_path("docs/parameters.md"), 1 << 20));
 }
 
+TEST_F(Input, TheManualsGateRunsAsWritten) {
+  const std::string page = read_text(source_path("docs/results.md"), 1 << 20);
+  const std::size_t begin = page.find("```sh\n") + 6;
+  EXPECT_THAT(run("set -e\n" + page.substr(begin, page.find("```", begin) - begin)), Exits(0, "Passed"));
+}
+
 TEST_F(Input, BadInputExitsTwoBeforeAnyWork) {
   write_file(folder / "typo.prm", "subsection Problem\n  set Nonlinarity = u^3\nend\n");
   write_file(folder / "outside.csv", "x,y,t\n0,0,0\n0,0.6,0\n");

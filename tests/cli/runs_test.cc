@@ -88,6 +88,26 @@ TEST_F(Runs, SigtermSavesACheckpointThatResumesToTheSameNetwork) {
   EXPECT_TRUE(text("cut/model.onnx") == text("whole/model.onnx"));
 }
 
+TEST_F(Runs, RanksAgreeAndSayEverythingOnce) {
+  const std::string verify = "wavecert verify params/cases/paper.prm --set Training/Iterations=6 --threads 1 -o ";
+  const auto on_ranks = [](int count) {
+    return fmt::format("timeout 200 mpirun --allow-run-as-root --oversubscribe -n {} ", count);
+  };
+  ASSERT_THAT(run(verify + "alone"), Exits(0, "The error is between"));
+  for (const int count : {2, 3}) {
+    const Finished shared = run(on_ranks(count) + verify + "shared");
+    ASSERT_THAT(shared, Exits(0, "The error is between"));
+    EXPECT_EQ(shared.out.find("The error is between"), shared.out.rfind("The error is between"));
+    EXPECT_NEAR(results("shared")["error"]["h1_l2"].get<double>() / results("alone")["error"]["h1_l2"].get<double>(), 1,
+                1e-3);
+  }
+  for (const char* mistake : {"x --set Problem/Dampin=1", "params/cases/paper.prm/x"}) {
+    const Finished refused = run(on_ranks(2) + verify + mistake);
+    EXPECT_THAT(refused, Exits(2, "wavecert: "));
+    EXPECT_EQ(refused.errors.find("wavecert: "), refused.errors.rfind("wavecert: "));
+  }
+}
+
 TEST_F(Runs, TheoryChecksTheAssumptions) {
   ASSERT_EQ(run("wavecert theory params/cases/cubic_2d.prm").status, 0);
   EXPECT_EQ(results("cubic_2d")["assumptions"]["A2"]["status"], "met");

@@ -62,6 +62,15 @@ TEST(Judgement, AReferenceThatIsTooCoarseIsInconclusive) {
   EXPECT_EQ(judged(results), std::pair(Status::holds, Verdict::inconclusive));
 }
 
+TEST(Judgement, ABoundThatNoReferenceCanCheckIsUncheckedRatherThanHeld) {
+  compare::Results results = measured(1e-13);
+  results.error->h1_l2 = 1e-11;
+  results.uncertainty->value = 1e-6;
+  EXPECT_EQ(judged(results), std::pair(Status::unchecked, Verdict::ok));
+  results.uncertainty->value = 1e-12;
+  EXPECT_EQ(judged(results), std::pair(Status::violated, Verdict::failed));
+}
+
 TEST(Summary, SaysPassedOnlyWithAGateAndCallsAHugeBoundUninformative) {
   compare::Results results = measured(11);
   compare::judge(results);

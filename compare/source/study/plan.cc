@@ -80,9 +80,8 @@ void check_keys(const ParameterFile& file, const StudyOptions& options) {
 ParameterFile with_step(ParameterFile file, const std::string& list, const Sweep& sweep,
                         const std::vector<std::string>& step) {
   for (std::size_t index = 0; index < sweep.keys.size(); ++index) {
-    std::string value = step[index];
-    if (plain_key(sweep.keys[index]) == "problem/meshfile")
-      value = file.find("Study/" + list)->folder / value;
+    const bool is_file = plain_key(sweep.keys[index]) == "problem/meshfile"; // relative to the file that names it
+    const std::string value = is_file ? (file.find("Study/" + list)->folder / step[index]).string() : step[index];
     file.set(fmt::format("{}={}", sweep.keys[index], value), place_of(file, list));
   }
   return file;

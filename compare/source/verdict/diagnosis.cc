@@ -66,7 +66,8 @@ std::vector<std::string> diagnose(const Results& results) {
     sentences.push_back(fmt::format("The residual norms did not settle: they last changed by {:.2g}%.",
                                     100 * results.residuals->settling.change));
   if (results.network && results.reference && !results.reference->summary().shortfall.empty())
-    sentences.push_back("The reference missed its tolerance: " + sentence_end(results.reference->summary().shortfall));
+    sentences.push_back("The reference could not be made more accurate: " +
+                        sentence_end(results.reference->summary().shortfall));
   if (results.network && !results.error && results.problem.dimension() > 3)
     sentences.emplace_back("There is no finite-element reference above three dimensions. The error, its enclosure and "
                            "the status of each bound need `verify` with an Exact solution.");

@@ -56,7 +56,10 @@ std::string error_sentence(const Results& results) {
 
 std::string bound_table(const Results& results) {
   std::string table = fmt::format("\n{:25}{:>12}{:>14}  {}\n", "Bound", "value", "bound/error", "status");
+  std::string above;
   for (const auto& [key, title, bound] : results.bounds) {
+    const std::string reason = bound.reason == above ? "as above" : bound.reason;
+    above = bound.reason;
     const bool has_ratio = bound.log10 && results.error && results.error->h1_l2 > 0;
     table += paragraph(
         fmt::format("{:25}{:>12}{:>14}  ", title, bound_text(bound),
@@ -64,7 +67,7 @@ std::string bound_table(const Results& results) {
         fmt::format("{}{}{}{}", name(bound.status),
                     bound.status == Status::holds && is_uninformative(bound, results) ? ", but uninformative" : "",
                     bound.evidence == Evidence::numerical ? "" : fmt::format(" ({})", name(bound.evidence)),
-                    bound.reason.empty() ? "" : ": " + bound.reason));
+                    bound.reason.empty() ? "" : ": " + reason));
   }
   return table;
 }
@@ -136,9 +139,10 @@ std::string summary(const Results& results) {
   std::vector<std::string> failing;
   for (const Assumption& assumption : results.assumptions)
     if (assumption.status == AssumptionStatus::fails)
-      failing.push_back(assumption.title);
+      failing.push_back(assumption.key);
   if (!failing.empty())
-    text += row("Theory", fmt::format("not met, and not needed for the bounds: {}", fmt::join(failing, "; ")));
+    text += row("Theory",
+                fmt::format("assumptions that fail, but that the bounds do not need: {}", fmt::join(failing, ", ")));
   return text + "Norms and bounds are numerically evaluated, unless marked otherwise.\n";
 }
 
