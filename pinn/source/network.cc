@@ -88,7 +88,7 @@ std::shared_ptr<const Network> make_network(Perceptron perceptron) {
 
 Formula activation_formula(Activation activation) {
   const Formula u = Variable::u;
-  const Formula sigmoid = 0.5 + 0.5 * apply(Operation::tanh, 0.5 * u);
+  Formula sigmoid = 0.5 + 0.5 * apply(Operation::tanh, 0.5 * u);
   switch (activation) {
   case Activation::tanh: return apply(Operation::tanh, u);
   case Activation::sin: return apply(Operation::sin, u);

@@ -27,7 +27,7 @@ protected:
     write_file(folder / "commands.sh",
                fmt::format("cd \"$(dirname \"$0\")\"\nPATH='{}':$PATH\n{}\n",
                            std::filesystem::path(WAVECERT_PROGRAM).parent_path().string(), commands));
-    const int status =
+    const int status = // NOLINTNEXTLINE(bugprone-command-processor): running commands is the point
         std::system(fmt::format("bash '{0}/commands.sh' >'{0}/stdout' 2>'{0}/stderr'", folder.path().string()).c_str());
     return {WEXITSTATUS(status), text("stdout"), text("stderr")};
   }

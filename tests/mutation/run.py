@@ -76,7 +76,9 @@ def build_faulty_libraries() -> None:
         switch = f'[] {{ static const double by = std::getenv("FAULT_{number}") ? {fault.factor} : 1; return by; }}()'
         (COPY / fault.file).write_text(text.replace(code, fault.code.replace("@", switch + " * ")))
     subprocess.run(["cmake", "-S", COPY, "-B", COPY / "build", "-GNinja", "-DWAVECERT_BUILD_TESTS=OFF"], check=True)
-    subprocess.run(["cmake", "--build", COPY / "build", "-j", str(os.cpu_count()), "-t", "wavecert_compare"], check=True)
+    subprocess.run(
+        ["cmake", "--build", COPY / "build", "-j", str(os.cpu_count()), "-t", "wavecert_compare"], check=True
+    )
 
 
 def failing_test(tests: str, switches: dict[str, str]) -> str | None:

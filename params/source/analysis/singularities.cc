@@ -60,7 +60,10 @@ private:
   }
 
   std::optional<Array> descend(const Region& region, std::size_t depth) {
-    if (budget_ == 0 || (--budget_, !may_vanish(region)))
+    if (budget_ == 0)
+      return std::nullopt;
+    --budget_;
+    if (!may_vanish(region))
       return std::nullopt;
     if (depth == 40 * variables_.size()) {
       Array point(problem_.dimension() + 1);

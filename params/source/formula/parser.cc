@@ -106,8 +106,10 @@ const auto product_def = factor[link] >> *(('*' > factor[link]) | ('/' > factor[
 const auto factor_def = x3::eps[enter] >> (('-' > factor[negate]) | ('+' > factor[take]) |
                                            (primary[take] >> -((x3::lit('^') | "**") > factor[raise]))) >>
                         x3::eps[leave];
+// NOLINTBEGIN(bugprone-chained-comparison): in a grammar, > means "must be followed by"
 const auto primary_def = number[take_number] | call[resolve] | ('(' > expression[take] > ')');
 const auto call_def = name[take_name] >> -('(' > expression[take_argument] > *(',' > expression[take_argument]) > ')');
+// NOLINTEND(bugprone-chained-comparison)
 
 BOOST_SPIRIT_DEFINE(expression, sum, product, factor, primary, call)
 

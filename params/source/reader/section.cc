@@ -19,7 +19,8 @@ struct NumberRange {
     std::optional<double> value;
     try {
       value = Formula::parse(text, {0, false, false}).constant();
-    } catch (const InputError&) { // the message below says more than the parser's
+    } catch (const InputError&) {
+      value.reset(); // the message below says more than the parser's
     }
     if (!value || *value < least || *value > most || (is_whole && *value != std::round(*value)))
       throw InputError(fmt::format("'{:.40}' is not allowed. Give {}{}.", text, words(),
