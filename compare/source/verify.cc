@@ -22,6 +22,7 @@ public:
   Run(const Parameters& parameters, const Inputs& inputs)
       : parameters_(parameters), problem_(parameters.problem), options_(parameters.comparison), inputs_(inputs),
         monitor_(inputs.monitor) {
+    pinn::require_device(inputs.device);
     results_.problem = problem_;
     if (inputs.max_error && !(*inputs.max_error >= 0))
       throw InputError(fmt::format("the maximum error {} is not allowed. Give a positive number.", *inputs.max_error));
@@ -109,7 +110,8 @@ private:
   }
 
   void train_network() {
-    pinn::TrainingControl control{.monitor = monitor_, .checkpoint = inputs_.checkpoint, .resume = inputs_.resume};
+    pinn::TrainingControl control{
+        .monitor = monitor_, .checkpoint = inputs_.checkpoint, .resume = inputs_.resume, .device = inputs_.device};
     // The bound is roughly proportional to the residual, which tells when the next one is worth its cost.
     if (const std::optional<double> target = parameters_.training.target_error)
       control.stop_when = [this, target, next_try = 100 * *target / problem_.end_time](const pinn::TrainingStep& step,

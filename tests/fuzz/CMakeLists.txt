@@ -8,8 +8,9 @@ target_link_libraries(wavecert_fuzz_targets PUBLIC wavecert_test_support wavecer
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   # No reader needs LibTorch, whose headers Clang 14 cannot compile as C++20.
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/pinn/source/torch_network.cc TARGET_DIRECTORY wavecert_pinn
-    PROPERTIES HEADER_FILE_ONLY ON)
+  get_target_property(torch_sources wavecert_pinn_torch SOURCES)
+  set_source_files_properties(${torch_sources} TARGET_DIRECTORY wavecert_pinn PROPERTIES HEADER_FILE_ONLY ON)
+  set_target_properties(wavecert_pinn_torch PROPERTIES LINKER_LANGUAGE CXX UNITY_BUILD OFF)
   add_executable(fuzz libfuzzer_main.cc)
   wavecert_configure(fuzz)
   target_link_libraries(fuzz PRIVATE wavecert_fuzz_targets)

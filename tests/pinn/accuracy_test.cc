@@ -2,8 +2,6 @@
 // default path gets there before its own stopping rule ends it. Training itself never sees these values.
 #include "fixtures.h"
 
-#include <fmt/core.h>
-
 #include <numbers>
 
 namespace wavecert::testing {
@@ -123,18 +121,21 @@ TEST(Defaults, FollowASolitonForALongTime) {
 
 TEST(Defaults, UseSoftConstraintsForRoughData) {
   using std::numbers::pi;
-  std::string plucked = "0", struck = "0";
+  std::ostringstream plucked, struck;
+  plucked.precision(17);
+  struck.precision(17);
   for (int k = 1; k < 30; ++k) {
-    plucked += fmt::format("+({})*sin({}*pi*x)*cos({}*pi*t)", 4 * std::sin(k * pi / 2) / std::pow(k * pi, 2), k, k);
+    plucked << "+(" << 4 * std::sin(k * pi / 2) / std::pow(k * pi, 2) << ")*sin(" << k << "*pi*x)*cos(" << k
+            << "*pi*t)";
     const double position = k % 2 == 1 ? 8 / std::pow(k * pi, 3) : 0, velocity = k % 2 == 0 ? 4 / (k * pi) : 0;
     const double frequency = 3 * std::sqrt(std::pow(k * pi, 2) - 9);
-    struck += fmt::format("+exp(-9*t)*sin({0}*pi*x)*({1}*cos({2}*t)+{3}*sin({2}*t))", k, position, frequency,
-                          (velocity + 9 * position) / frequency);
+    struck << "+exp(-9*t)*sin(" << k << "*pi*x)*(" << position << "*cos(" << frequency << "*t)+"
+           << (velocity + 9 * position) / frequency << "*sin(" << frequency << "*t))";
   }
   for (const Parameters& parameters :
-       {on_unit_interval({"Initial displacement=min(x,1-x)", "Exact solution=" + plucked}),
+       {on_unit_interval({"Initial displacement=min(x,1-x)", "Exact solution=0" + plucked.str()}),
         on_unit_interval({"Wave speed=3", "Damping=18", "Initial displacement=x*(1-x)", "Initial velocity=1-2*x",
-                          "Exact solution=" + struck})}) {
+                          "Exact solution=0" + struck.str()})}) {
     const auto error_of = [&](const Field& network) { return sampled_error(parameters, network).relative_l2; };
     EXPECT_EQ(expect_to_reach(parameters, 0.02, error_of).constraints, Constraints::soft);
   }

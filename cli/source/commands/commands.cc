@@ -26,9 +26,9 @@ ExitStatus exit_status(compare::Verdict verdict) {
 compare::Inputs load_inputs(const Job& job) {
   const Options& options = job.options;
   const Problem& problem = job.parameters.problem;
-  if (options.device == "cuda")
-    throw InputError("--device cuda: this build of wavecert cannot train on a GPU. Use --device cpu.");
   compare::Inputs inputs{.max_error = options.max_error, .baseline = options.baseline, .monitor = job.monitor};
+  inputs.device = options.device == "cuda" ? pinn::Device::cuda : pinn::Device::cpu;
+  pinn::require_device(inputs.device);
   if (!options.model.empty())
     inputs.network = pinn::load_model(options.model, problem, job.parameters.network);
   if (!options.reference.empty())
@@ -120,9 +120,9 @@ Outcome run_theory(const Job& job) {
 }
 
 Outcome run_study(const Job& job) {
-  load_inputs(job);
+  const pinn::Device device = load_inputs(job).device;
   OutputFolder folder(job.options.output, false);
-  const compare::StudyResults results = compare::study(job.file, folder.path(), job.monitor);
+  const compare::StudyResults results = compare::study(job.file, folder.path(), job.monitor, device);
   on_first_rank([&] { write_file(folder.path() / "parameters.prm", job.file.text()); });
   const ExitStatus status = exit_status(results.verdict);
   return {status,

@@ -29,7 +29,7 @@ void Runner::run(const Job& job, const std::string& run_folder, const std::strin
   std::filesystem::create_directories(folder);
   write_file(folder / "parameters.prm", job.file.text());
 
-  Inputs inputs;
+  Inputs inputs{.device = device_};
   inputs.monitor = {[&](std::string_view line) { monitor_.report(fmt::format("{}: {}", label, line)); },
                     monitor_.interrupted};
   inputs.checkpoint = folder / "checkpoint";

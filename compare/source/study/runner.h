@@ -9,7 +9,8 @@ namespace wavecert::compare::studies {
 /// Does jobs on this process alone, and keeps what they produce in the study's folder.
 class Runner {
 public:
-  Runner(std::filesystem::path folder, Monitor monitor) : folder_(std::move(folder)), monitor_(std::move(monitor)) {}
+  Runner(std::filesystem::path folder, Monitor monitor, pinn::Device device)
+      : folder_(std::move(folder)), monitor_(std::move(monitor)), device_(device) {}
 
   /// A computation that fails is recorded, not thrown. Progress is reported after `label`.
   void run(const Job& job, const std::string& run_folder, const std::string& label);
@@ -27,6 +28,7 @@ private:
 
   std::filesystem::path folder_;
   Monitor monitor_;
+  pinn::Device device_;
   std::filesystem::path loaded_file_;
   std::shared_ptr<const fem::Reference> loaded_;
 };

@@ -87,11 +87,13 @@ StudyResults collect(const Plan& plan, const std::filesystem::path& folder) {
 } // namespace
 } // namespace studies
 
-StudyResults study(const ParameterFile& parameters, const std::filesystem::path& folder, const Monitor& monitor) {
+StudyResults study(const ParameterFile& parameters, const std::filesystem::path& folder, const Monitor& monitor,
+                   pinn::Device device) {
+  pinn::require_device(device);
   const studies::Plan plan = studies::make_plan(parameters);
   const std::vector<std::string> pending = studies::pending_runs(plan, folder);
   const unsigned rank = ranks().index, rank_count = ranks().count;
-  studies::Runner runner(folder, monitor);
+  studies::Runner runner(folder, monitor, device);
   studies::work_alone([&] {
     for (std::size_t index = rank; index < pending.size(); index += rank_count) {
       monitor.throw_if_interrupted();

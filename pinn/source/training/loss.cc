@@ -32,23 +32,31 @@ void seed_and_pull_back(kernels::Tape& tape, const Seeds& seeds, const Slopes& s
 
 } // namespace
 
-Loss::Loss(Architecture architecture, std::vector<Index> frozen, const Formula& nonlinearity, Residuals residuals)
+Loss::Loss(Architecture architecture, std::vector<Index> frozen, const Formula& nonlinearity, Residuals residuals,
+           Device device)
     : architecture_(std::move(architecture)), frozen_(std::move(frozen)),
       nonlinearity_({nonlinearity, nonlinearity.derivative(Variable::u)}), residuals_(std::move(residuals)) {
   for (const ResidualRows& term : residuals_.terms)
     for (Index begin = 0; begin < term.size(); begin += block_size)
       blocks_.push_back({&term, begin});
+  if (device != Device::cpu)
+    device_ = make_device_passes(architecture_, residuals_.terms, device);
 }
 
 Loss::Linearisation Loss::push_forward(Index block, const Parameters& parameters, kernels::Tape& tape) const {
   const ResidualRows& term = *blocks_[block].term;
   const Index begin = blocks_[block].begin;
-  const auto part = [begin](const Array& column) { return column.segment<block_size>(begin); };
   kernels::push_forward(architecture_, parameters.data(),
                         {term.inputs.data() + begin, term.first_order.data() + begin,
                          term.second_order.size() > 0 ? term.second_order.data() + begin : nullptr, term.size()},
                         tape);
-  const Eigen::Map<const BlockValues> network(tape.outputs()), derivatives(tape.outputs() + block_size);
+  return linearise(block, BlockValues::Map(tape.outputs()), BlockValues::Map(tape.outputs() + block_size));
+}
+
+Loss::Linearisation Loss::linearise(Index block, const BlockValues& network, const BlockValues& derivatives) const {
+  const ResidualRows& term = *blocks_[block].term;
+  const Index begin = blocks_[block].begin;
+  const auto part = [begin](const Array& column) { return column.segment<block_size>(begin); };
   Linearisation result{part(term.multiplier) * network + derivatives + part(term.shift), part(term.multiplier)};
   if (term.positions.size() == 0)
     return result;
@@ -65,6 +73,21 @@ Loss::Linearisation Loss::push_forward(Index block, const Parameters& parameters
   return result;
 }
 
+DevicePasses::Lineariser Loss::lineariser(Vector& residuals, const Vector* y) const {
+  residuals.resize(std::ssize(blocks_) * block_size);
+  return [this, &residuals, y](Index first_row, Table& rows) {
+    for_each_block(rows.rows(), 128 * block_size, [&](Index begin, Index count) {
+      for (Index row = begin; row < begin + count; row += block_size) {
+        auto part = rows.middleRows<block_size>(row);
+        const Linearisation result = linearise((first_row + row) / block_size, part.col(0), part.col(1));
+        residuals.segment<block_size>(first_row + row) = result.residuals;
+        part.col(0) = result.slopes;
+      }
+    });
+    rows.col(1) = (y ? *y : residuals).segment(first_row, rows.rows());
+  };
+}
+
 void Loss::charge_passes(double passes) {
   // An activation takes about as long as 100 operations of a matrix product.
   const Index per_row = 2 * (architecture_.inputs() + 2) * architecture_.size() + 100 * architecture_.neurons();
@@ -73,10 +96,13 @@ void Loss::charge_passes(double passes) {
 
 double Loss::evaluate(const Parameters& parameters, Vector& residuals) {
   residuals.resize(std::ssize(blocks_) * block_size);
-  for_each_block(std::ssize(blocks_), 4, [&](Index first, Index count) {
-    for (Index block = first; block < first + count; ++block)
-      residuals.segment<block_size>(block * block_size) = push_forward(block, parameters, tape_of_thread()).residuals;
-  });
+  if (device_)
+    device_->push_forward(parameters, lineariser(residuals));
+  else
+    for_each_block(std::ssize(blocks_), 4, [&](Index first, Index count) {
+      for (Index block = first; block < first + count; ++block)
+        residuals.segment<block_size>(block * block_size) = push_forward(block, parameters, tape_of_thread()).residuals;
+    });
   ++cost_.evaluations;
   charge_passes(1);
   std::array loss{residuals.squaredNorm()};
@@ -84,7 +110,7 @@ double Loss::evaluate(const Parameters& parameters, Vector& residuals) {
   return loss[0];
 }
 
-double Loss::accumulate(const Parameters& parameters, const Vector* y, Vector& gradient) {
+Vector Loss::product_on_cpu(const Parameters& parameters, const Vector* y) const {
   constexpr Index most_groups = 64;
   const Index size = architecture_.size(), blocks = std::ssize(blocks_);
   const Index group_size = std::max<Index>(4, (blocks + most_groups - 1) / most_groups);
@@ -104,6 +130,19 @@ double Loss::accumulate(const Parameters& parameters, const Vector* y, Vector& g
   Vector total = Vector::Zero(size + 1);
   for (Index group = 0; group < shares.cols(); ++group)
     total += shares.col(group);
+  return total;
+}
+
+Vector Loss::product_on_device(const Parameters& parameters, const Vector* y) const {
+  Vector residuals, total = device_->pull_back(parameters, lineariser(residuals, y));
+  total.conservativeResize(total.size() + 1);
+  total[total.size() - 1] = residuals.squaredNorm();
+  return total;
+}
+
+double Loss::accumulate(const Parameters& parameters, const Vector* y, Vector& gradient) {
+  const Index size = architecture_.size();
+  Vector total = device_ ? product_on_device(parameters, y) : product_on_cpu(parameters, y);
   sum_over_ranks(total);
   gradient = total.head(size);
   for (const Index parameter : frozen_)
@@ -123,13 +162,12 @@ Vector Loss::pull_back(const Parameters& parameters, const Vector& y) {
   return product;
 }
 
-double Loss::normal_equations(const Parameters& parameters, Eigen::MatrixXd& gram, Vector& gradient) {
-  // r is one more column of J, so the same product gives Jᵀr and |r|².
-  const Index size = architecture_.size(), panel_count = size / panel_width + 1;
+void Loss::gram_on_cpu(const Parameters& parameters, Eigen::MatrixXd& gram) {
+  const Index size = architecture_.size(), panel_count = gram.rows() / panel_width;
   const Index chunk = Index{8} * std::max(2U, thread_count()), panel_stride = chunk * block_size * panel_width;
   if (panels_.size() != panel_count * panel_stride)
     panels_.setZero(panel_count * panel_stride);
-  gram.setZero(panel_count * panel_width, panel_count * panel_width);
+  gram.setZero();
   for (Index first = 0; first < std::ssize(blocks_); first += chunk) {
     const Index count = std::min(chunk, std::ssize(blocks_) - first);
     for_each_block(count, 1, [&](Index block, Index) {
@@ -143,6 +181,16 @@ double Loss::normal_equations(const Parameters& parameters, Eigen::MatrixXd& gra
     });
     add_symmetric_product({panels_.data(), panel_stride, panel_count, count * block_size}, 1, gram);
   }
+}
+
+double Loss::normal_equations(const Parameters& parameters, Eigen::MatrixXd& gram, Vector& gradient) {
+  // r is one more column of J, so the same product gives Jᵀr and |r|².
+  const Index size = architecture_.size(), filled = (size / panel_width + 1) * panel_width;
+  gram.resize(filled, filled);
+  if (Vector residuals; device_)
+    device_->gram_matrix(parameters, lineariser(residuals), gram);
+  else
+    gram_on_cpu(parameters, gram);
   sum_over_ranks(gram);
   for (const Index parameter : frozen_) {
     gram.row(parameter).setZero();

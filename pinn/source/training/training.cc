@@ -43,15 +43,15 @@ Stepper stepper_for(const TrainingOptions& options) {
 
 /// The model of one stage, with its residuals on the training points and on unseen ones.
 struct Fit {
-  Fit(const Plan& plan, const Layers& layers, const Stage& stage)
-      : model(layers), loss(loss_on(plan, plan.sampling(stage.points), stage.horizon)),
-        unseen(loss_on(plan, plan.unseen_sampling(stage.points), stage.horizon)) {}
+  Fit(const Plan& plan, const Layers& layers, const Stage& stage, Device device)
+      : model(layers), loss(loss_on(plan, plan.sampling(stage.points), stage.horizon, device)),
+        unseen(loss_on(plan, plan.unseen_sampling(stage.points), stage.horizon, device)) {}
 
-  Loss loss_on(const Plan& plan, const Sampling& sampling, double horizon) const {
+  Loss loss_on(const Plan& plan, const Sampling& sampling, double horizon, Device device) const {
     Problem problem = plan.problem;
     problem.end_time *= horizon;
     return {model.architecture(), frozen_parameters(plan, model.architecture()), problem.nonlinearity,
-            make_residuals(problem, plan.scales, plan.ansatz, plan.weights, sampling)};
+            make_residuals(problem, plan.scales, plan.ansatz, plan.weights, sampling), device};
   }
 
   Model model;
@@ -92,7 +92,7 @@ private:
   void start() {
     state_.stage = first_stage(plan_);
     plan_.check_size(state_.stage.widths, state_.stage.points);
-    fit_.emplace(plan_, initial_layers(plan_, state_.stage.widths), state_.stage);
+    fit_.emplace(plan_, initial_layers(plan_, state_.stage.widths), state_.stage, control_.device);
     Vector residuals;
     const double loss = fit_->loss.evaluate(fit_->model.parameters(), residuals);
     require_finite(loss, 0);
@@ -104,14 +104,14 @@ private:
     Checkpoint checkpoint = read_checkpoint(control_.resume, plan_);
     state_ = std::move(checkpoint.state);
     plan_.check_size(state_.stage.widths, state_.stage.points);
-    fit_.emplace(plan_, initial_layers(plan_, state_.stage.widths), state_.stage);
+    fit_.emplace(plan_, initial_layers(plan_, state_.stage.widths), state_.stage, control_.device);
     fit_->model.parameters() = checkpoint.parameters;
     seconds_ = last_save_ = state_.history.back().seconds;
   }
 
   void enter(const Stage& stage) {
     plan_.check_size(stage.widths, stage.points);
-    fit_.emplace(plan_, widened_layers(plan_, fit_->model.layers(), stage.widths), stage);
+    fit_.emplace(plan_, widened_layers(plan_, fit_->model.layers(), stage.widths), stage, control_.device);
     // The loss is another now, so what L-BFGS knows of the old one misleads. Adam's moments forget by themselves.
     state_.memory.gradient.resize(0);
     if (plan_.options.optimizer == Optimizer::lbfgs)
@@ -222,8 +222,18 @@ private:
 } // namespace
 } // namespace fitting
 
+void require_device(Device device) {
+  if (device != Device::cuda)
+    return;
+  const std::string obstacle = fitting::cuda_obstacle();
+  if (fitting::holds_on_any_rank(!obstacle.empty()))
+    throw InputError(fmt::format("cannot train on the device cuda: {}, or use the device cpu.",
+                                 obstacle.empty() ? "another rank has no usable card. Give each rank one" : obstacle));
+}
+
 TrainedNetwork train(const Problem& problem, const NetworkOptions& network, const TrainingOptions& training,
                      const TrainingControl& control) {
+  require_device(control.device);
   return fitting::Trainer(problem, network, training, control).run();
 }
 

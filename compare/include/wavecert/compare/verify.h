@@ -14,6 +14,7 @@ struct Inputs {
   std::filesystem::path baseline = {}; ///< an earlier results.json
   Monitor monitor = {};
   std::filesystem::path checkpoint = {}, resume = {}; ///< as in pinn::TrainingControl
+  pinn::Device device = pinn::Device::cpu;
 };
 
 /// The reference, with its error estimate and its certified bound.

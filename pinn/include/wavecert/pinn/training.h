@@ -28,6 +28,15 @@ struct TrainingSummary {
   std::vector<TrainingStep> history;
 };
 
+enum class Device {
+  cpu,
+  cuda,         ///< the first visible NVIDIA card
+  emulated_cuda ///< the code for a card, run slowly on the host: for tests
+};
+
+/// Throws InputError, with the cause and the fix, unless every rank can train on this device.
+void require_device(Device device);
+
 struct TrainingControl {
   Monitor monitor = {};
   /// Asked after every iteration, if set; `network` builds the current iterate. True ends the training.
@@ -37,6 +46,7 @@ struct TrainingControl {
   std::filesystem::path checkpoint = {};
   /// If set, training continues from this checkpoint as if it had never stopped.
   std::filesystem::path resume = {};
+  Device device = Device::cpu;
 };
 
 struct TrainedNetwork {

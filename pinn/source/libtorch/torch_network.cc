@@ -1,4 +1,3 @@
-// All of the module's use of LibTorch is in this file, since its headers are slow to compile.
 #include <wavecert/pinn/torch_network.h>
 
 #include "model.h"
