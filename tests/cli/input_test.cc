@@ -45,6 +45,14 @@ TEST_F(Input, BadInputExitsTwoBeforeAnyWork) {
   }
 }
 
+TEST_F(Input, CudaWithoutACardExitsTwoBeforeAnyWork) {
+  for (const char* job : {"verify params/cases/paper.prm", "study params/cases/studies/pinn_width.prm"}) {
+    EXPECT_THAT(run(fmt::format("CUDA_VISIBLE_DEVICES= wavecert {} --device cuda -o out", job)),
+                Exits(2, "cannot train on the device cuda"));
+    EXPECT_FALSE(exists("out"));
+  }
+}
+
 TEST_F(Input, UsersTextStaysTextInTheJUnitFile) {
   run("wavecert verify $'<a&b>\\x01\\xff.prm' --junit out/junit.xml");
   EXPECT_THAT(text("out/junit.xml"),
