@@ -51,9 +51,10 @@ Estimate network_bound(const Problem& problem, const pinn::Network& network, dou
   Correction correction = fit_correction(problem, network, *degrees, monitor);
   // The rules must be finer than the one that the correction was fitted on, and end no coarser than `resolved`.
   Resolution checked = degrees->refined(1);
-  checked.slab_points = std::max(checked.slab_points, resolved.slabs * resolved.slab_points / checked.slabs);
+  const Resolution before = first.refined(plain.level - 1); // a rule beyond `resolved` may be too large
+  checked.slab_points = std::max(checked.slab_points, before.slabs * before.slab_points / checked.slabs);
   for (unsigned i = 0; i < problem.dimension(); ++i)
-    checked.space[i] = std::max(checked.space[i], resolved.space[i]);
+    checked.space[i] = std::max(checked.space[i], before.space[i]);
   Bound corrected = unless_refused([&] { return conclude(problem, constants, settle_from(checked, &correction)); });
   if (!is_sharper(corrected, bound))
     // Those finer rules may have seen something that the first ones missed.

@@ -60,7 +60,8 @@ std::string bound_table(const Results& results) {
   for (const auto& [key, title, bound] : results.bounds) {
     const std::string reason = bound.reason == above ? "as above" : bound.reason;
     above = bound.reason;
-    const bool has_ratio = bound.log10 && results.error && results.error->h1_l2 > 0;
+    const bool has_ratio =
+        bound.log10 && bound.status != Status::unchecked && results.error && results.error->h1_l2 > 0;
     table += paragraph(
         fmt::format("{:25}{:>12}{:>14}  ", title, bound_text(bound),
                     has_ratio ? power_text(*bound.log10 - std::log10(results.error->h1_l2)) : "-"),
