@@ -1,13 +1,16 @@
 // wavecert's side of each row of compare_peers.py. Only training or solving is timed.
 #include "support.h"
 
+#include <wavecert/fem/mpi.h>
 #include <wavecert/fem/reference.h>
 #include <wavecert/params/parallel.h>
+#include <wavecert/params/ranks.h>
 #include <wavecert/pinn/training.h>
 
 #include <fmt/core.h>
 
 #include <chrono>
+#include <optional>
 
 namespace wavecert::testing {
 namespace {
@@ -42,6 +45,20 @@ void time_training(const Parameters& parameters) {
   fmt::print("seconds {} ms_per_evaluation {}\n", seconds, 1e3 * seconds / summary.evaluations);
 }
 
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void time_solving(const Parameters& parameters) {
+  std::optional<fem::MpiSession> mpi;
+  if (fem::MpiSession::is_launched())
+    mpi.emplace();
+  const auto start = std::chrono::steady_clock::now();
+  const std::size_t unknowns = fem::solve(parameters.problem, parameters.reference)->summary().unknowns;
+  if (ranks().index == 0)
+    fmt::print("seconds {} unknowns {}\n", seconds_since(start), unknowns);
+}
+
 // Lowers the tolerance until u and u_t meet the target at the case's probe points.
 void solve_to(Parameters parameters, const TrueValues& truth, double target) {
   double error = std::numeric_limits<double>::infinity(), seconds = 0;
@@ -49,7 +66,7 @@ void solve_to(Parameters parameters, const TrueValues& truth, double target) {
        tolerance /= 3) {
     const auto start = std::chrono::steady_clock::now();
     const Jets u = fem::solve(parameters.problem, parameters.reference)->evaluate(truth.points, JetOrder::velocity);
-    seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    seconds = seconds_since(start);
     error = std::max((u.value - truth.value).abs().maxCoeff(), (u.time - truth.time).abs().maxCoeff());
   }
   fmt::print("seconds {} error {}\n", seconds, error);
@@ -62,12 +79,14 @@ int main(int count, char** words) try {
   using namespace wavecert::testing;
   if (count < 5)
     throw wavecert::InputError(
-        "usage: benchmark l2|h1_l2|training|reference CASE TARGET THREADS [Section/Key=value...]");
+        "usage: benchmark l2|h1_l2|training|reference|solving CASE TARGET THREADS [Section/Key=value...]");
   const std::string work = words[1];
   const wavecert::Parameters parameters = shipped_case(words[2], {words + 5, words + count});
   wavecert::set_thread_count(std::stoi(words[4]));
   if (work == "reference")
     solve_to(parameters, true_values(words[2]), std::stod(words[3]));
+  else if (work == "solving")
+    time_solving(parameters);
   else if (work == "training")
     time_training(parameters);
   else
