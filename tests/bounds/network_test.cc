@@ -94,6 +94,12 @@ TEST(EnergyBound, ReachesFiveDimensions) {
   EXPECT_THAT(value_of(bound) / norm(problem, error, 3), between(1, 3));
 }
 
+TEST(EnergyBound, IsKeptWhereOnlyTheLargestRuleSettles) {
+  const Formula solution = formula("1e-6*t*sin(861*pi*x)"), error = formula("1e-3*t^2*sin(pi*x)");
+  const Problem problem = solved_by(cube_problem(1), solution);
+  EXPECT_THAT(value_of(bound_of(problem, solution + error)) / norm(problem, error), between(1, 3));
+}
+
 TEST(EnergyBound, IsConditionalOnlyWhereTheEnergyCannotControlTheNonlinearity) {
   const auto evidence = [](unsigned dimension, const std::string& nonlinearity) {
     Problem problem = cube_problem(dimension);
