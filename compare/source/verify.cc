@@ -24,7 +24,7 @@ public:
         monitor_(inputs.monitor) {
     pinn::require_device(inputs.device);
     results_.problem = problem_;
-    if (inputs.max_error && !(*inputs.max_error >= 0))
+    if (inputs.max_error && !(*inputs.max_error >= 0 && std::isfinite(*inputs.max_error)))
       throw InputError(fmt::format("the maximum error {} is not allowed. Give a positive number.", *inputs.max_error));
     if (inputs.max_error)
       gates_.push_back({"gate_max_error", *inputs.max_error, "the maximum error"});
@@ -70,6 +70,7 @@ public:
 
   void compare_with_reference() {
     constexpr int max_refinements = 3;
+    std::optional<Results> coarser;
     for (int refinements = 0;; ++refinements) {
       const double estimate = results_.reference->summary().error_estimate;
       measure_against(results_.reference, 0.01 * estimate);
@@ -79,6 +80,14 @@ public:
         continue;
       certify();
       const double uncertainty = results_.uncertainty->value;
+      // Rounding errors can make a finer reference's certificate the worse one.
+      if (coarser && coarser->uncertainty->source == results_.uncertainty->source &&
+          coarser->uncertainty->value < uncertainty) {
+        coarser->seconds = results_.seconds;
+        results_ = std::move(*coarser);
+        return;
+      }
+      coarser = results_;
       if (refinements >= max_refinements || uncertainty <= needed || !refine_reference(needed / uncertainty))
         return;
     }
@@ -131,8 +140,8 @@ private:
   void measure_against(std::shared_ptr<const Field> solution, double noise) {
     timed(results_.seconds.comparison, [&] {
       results_.solution = std::move(solution);
-      results_.error =
-          measure_error(problem_, *results_.network, *results_.solution, options_.tolerance, noise, monitor_);
+      results_.error = measure_error(problem_, *results_.network, *results_.solution, options_.tolerance, noise,
+                                     monitor_, &*results_.residuals);
     });
   }
 
@@ -186,7 +195,8 @@ private:
 
   void add_second_comparison() {
     if (exact_ && results_.network && results_.solution != exact_)
-      results_.exact_error = measure_error(problem_, *results_.network, *exact_, options_.tolerance, 0, monitor_);
+      results_.exact_error =
+          measure_error(problem_, *results_.network, *exact_, options_.tolerance, 0, monitor_, &*results_.residuals);
     if (!exact_ || !results_.reference)
       return;
     // The reference's error varies from cell to cell, and two digits of it are enough.

@@ -33,10 +33,11 @@ std::string read_bytes(const std::filesystem::path& path, std::uintmax_t max_byt
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
   // In pieces, because a pipe has no size.
+  const std::uintmax_t known_size = file && is_regular_file(path) ? file_size(path) : 0;
   std::array<char, 65536> piece{};
   while (file.read(piece.data(), piece.size()) || file.gcount() > 0) {
     bytes.append(piece.data(), file.gcount());
-    if (bytes.size() > max_bytes)
+    if (std::max<std::uintmax_t>(known_size, bytes.size()) > max_bytes)
       throw InputError(
           fmt::format("{}: the file is larger than the limit of {} bytes. Check that it is the right file.",
                       path.string(), max_bytes));

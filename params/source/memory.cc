@@ -12,10 +12,17 @@
 namespace wavecert {
 
 double memory_limit() {
-  double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  const auto page = static_cast<double>(sysconf(_SC_PAGESIZE));
+  // The libraries and the threads' stacks count against a cap on the address space.
+  static const double taken_at_start = [page] {
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    return pages * page;
+  }();
+  double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * page;
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA})
     if (rlimit cap{}; getrlimit(resource, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
-      limit = std::min(limit, static_cast<double>(cap.rlim_cur));
+      limit = std::min(limit, static_cast<double>(cap.rlim_cur) - (resource == RLIMIT_AS ? taken_at_start : 0));
   for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"})
     if (double cap = 0; std::ifstream(file) >> cap)
       limit = std::min(limit, cap);

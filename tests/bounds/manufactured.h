@@ -1,23 +1,12 @@
 #pragma once
 
-#include <support.h>
+#include "formula_network.h"
+#include "support.h"
 
 #include <wavecert/compare/energy_bound.h>
 #include <wavecert/params/mesh.h>
 
 namespace wavecert::testing {
-
-/// A closed form that stands in for a network.
-class FormulaNetwork final : public pinn::Network {
-public:
-  FormulaNetwork(const Formula& formula, unsigned dimension) : field_(formula, dimension) {}
-
-  unsigned dimension() const override { return field_.dimension(); }
-  Jets evaluate(const Points& points, JetOrder order) const override { return field_.evaluate(points, order); }
-
-private:
-  FormulaField field_;
-};
 
 inline Formula formula(const std::string& text) {
   return Formula::parse(text, {.dimension = max_dimension});

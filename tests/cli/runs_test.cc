@@ -108,6 +108,31 @@ TEST_F(Runs, RanksAgreeAndSayEverythingOnce) {
   }
 }
 
+TEST_F(Runs, AStudyKeepsTheResultsThatItReplaces) {
+  ASSERT_EQ(run("wavecert solve params/cases/sine_gordon_1d.prm -o out").status, 0);
+  const std::string solved = text("out/results.json");
+  EXPECT_THAT(run("wavecert study params/cases/sine_gordon_1d.prm -o out --set Study/Command=solve "
+                  "--set 'Study/Sweep=Reference/Tolerance = 1e-2; 1e-3'"),
+              Exits(0, "earlier/1"));
+  EXPECT_EQ(text("out/earlier/1/results.json"), solved);
+  EXPECT_THAT(text("out/runs.csv"), ::testing::HasSubstr("ok"));
+}
+
+TEST_F(Runs, AFailedWriteIsNamedAndEarlierResultsStay) {
+  const std::string command = "wavecert solve params/cases/sine_gordon_1d.prm -o out";
+  ASSERT_EQ(run(command).status, 0);
+  EXPECT_THAT(run("ulimit -f 20; " + command), Exits(3, "free space"));
+  EXPECT_THAT(run(command + " --reference out/reference.h5"), Exits(0, "estimated error"));
+  EXPECT_EQ(results("out")["input_files"]["reference"], "out/reference.h5");
+  EXPECT_THAT(run("wavecert template > /dev/full"), Exits(3, "free space"));
+}
+
+TEST_F(Runs, AJobOverAMemoryCapIsRefused) {
+  EXPECT_THAT(run("ulimit -v 4000000; timeout 60 wavecert solve params/cases/cubic_3d.prm --threads 1 "
+                  "--set Reference/Cells=26 --set Reference/Degree=6"),
+              Exits(2, "Lower Reference/Cells"));
+}
+
 TEST_F(Runs, TheoryChecksTheAssumptions) {
   ASSERT_EQ(run("wavecert theory params/cases/cubic_2d.prm").status, 0);
   EXPECT_EQ(results("cubic_2d")["assumptions"]["A2"]["status"], "met");

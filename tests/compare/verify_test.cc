@@ -1,3 +1,4 @@
+#include "formula_network.h"
 #include "support.h"
 
 #include <wavecert/compare/energy_bound.h>
@@ -8,6 +9,8 @@
 #include <wavecert/pinn/model_files.h>
 
 #include <nlohmann/json.hpp>
+
+#include <numbers>
 
 namespace wavecert::testing {
 namespace {
@@ -75,6 +78,45 @@ TEST(Verify, RefinesACoarseReferenceUnlessItWasGiven) {
       shipped_case("sine_gordon_1d", {"Reference/Degree=2", "Reference/Cells=4", "Reference/Time steps=10"}).reference);
   EXPECT_EQ(compare::verify(parameters, {.network = refined.network, .reference = coarse}).verdict(),
             compare::Verdict::inconclusive);
+}
+
+TEST(Verify, SeesAnImpulseThatIsShorterThanAnyStep) {
+  // The impulse gives the first mode the velocity 1, which a network that stays at rest misses.
+  const Parameters parameters = parameters_with(
+      {"Source=if(abs(t - 0.31) < 0.002, 250, 0)*sin(pi*x)", "Reference/Tolerance=1e-2", "Comparison/Tolerance=1e-2"});
+  const compare::Results results =
+      compare::verify(parameters, {.network = std::make_shared<FormulaNetwork>("0", 1), .max_error = 0.05});
+  using std::numbers::pi;
+  const double span = 0.69, swing = std::sin(2 * pi * span) / (4 * pi);
+  const double error = std::sqrt((span / 2 + swing + (span / 2 - swing) / (pi * pi)) / 2);
+  EXPECT_NEAR(results.error->h1_l2, error, 0.02 * error);
+  EXPECT_NE(results.verdict(), compare::Verdict::ok);
+}
+
+TEST(Verify, DoesNotPassANetworkWithALayerBetweenTheQuadraturePoints) {
+  const compare::Results results =
+      compare::verify(parameters_with({"Initial displacement=sin(pi*x)"}),
+                      {.network = std::make_shared<FormulaNetwork>("sin(pi*x)*cos(pi*t) + 1e-3*t^2 + "
+                                                                   "1e-3*(1 + tanh(1e8*(t - 0.4321)))",
+                                                                   1),
+                       .max_error = 0.05});
+  EXPECT_EQ(results.verdict(), compare::Verdict::inconclusive);
+}
+
+TEST(Verify, MeasuresABumpThatOnlyADeepLayerAnnounces) {
+  // tanh(200 a + 2) − tanh(200 a − 2) with a ≈ 20 (t − 0.4321), from weights of at most 200.
+  const auto layer = [](Eigen::MatrixXd weights, Eigen::VectorXd bias, bool is_last = false) {
+    return pinn::Perceptron::Layer{std::move(weights), std::move(bias),
+                                   is_last ? std::nullopt : std::optional(Activation::tanh)};
+  };
+  using Matrix = Eigen::MatrixXd;
+  using Vector = Eigen::VectorXd;
+  const pinn::Perceptron bump{{layer(Matrix{{0, 1}}, Vector{{-0.4321}}), layer(Matrix{{20}}, Vector{{0}}),
+                               layer(Matrix{{200}, {200}}, Vector{{2, -2}}),
+                               layer(Matrix{{1, -1}}, Vector{{0}}, true)}};
+  const compare::Results results = compare::verify(parameters_with({}), {.network = pinn::make_network(bump)});
+  // ∫ sech⁴ = 4/3 for each flank, and they overlap a little.
+  EXPECT_NEAR(results.error->h1_l2 / std::sqrt(4000 * 8.0 / 3), 1, 0.02);
 }
 
 TEST(Verify, RefusesAnExactSolutionThatSolvesAnotherProblem) {

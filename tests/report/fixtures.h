@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formula_network.h"
 #include "support.h"
 
 #include <wavecert/compare/judgement.h>
@@ -25,17 +26,6 @@ inline std::size_t occurrences(const std::string& text, const std::string& part)
     ++count;
   return count;
 }
-
-class FormulaNetwork final : public pinn::Network {
-public:
-  FormulaNetwork(const std::string& formula, unsigned dimension)
-      : field_(Formula::parse(formula, {dimension}), dimension) {}
-  unsigned dimension() const override { return field_.dimension(); }
-  Jets evaluate(const Points& points, JetOrder order) const override { return field_.evaluate(points, order); }
-
-private:
-  FormulaField field_;
-};
 
 /// Results whose network is off by exactly 0.01 t x, with a sharp bound, a huge one and one that does not apply.
 inline Results made_up_results(const std::vector<std::string>& problem, const std::string& solution) {

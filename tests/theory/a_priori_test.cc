@@ -40,7 +40,7 @@ TEST(Lemmas, TakeTheSizesOfAModel) {
   EXPECT_EQ(lemma["L"]["value"], 2);
   EXPECT_EQ(lemma["W"]["value"], 3);
   EXPECT_FALSE(
-      theory_of(paper, {.network = std::make_shared<ClosedForm>(0.0, 2)})["theory"]["lemma_b_2"].contains("U1"));
+      theory_of(paper, {.network = std::make_shared<FormulaNetwork>(0.0, 2)})["theory"]["lemma_b_2"].contains("U1"));
 }
 
 TEST(Lemmas, ConstraintsEnterByLeibnizRule) {

@@ -19,7 +19,7 @@ double value_of(const compare::Bound& bound) {
 TEST(Theorems, Section5HasTheKnownConstants) {
   const Parameters paper = shipped_case("paper");
   const Formula u = paper.exact_solution.value_or(0.0);
-  const Trial trial(paper.problem, ClosedForm(u + Formula::parse("x*t/100"), 2), u);
+  const Trial trial(paper.problem, FormulaNetwork(u + Formula::parse("x*t/100"), 2), u);
   const auto& constants = trial.bounds.theorem_4_8_measured.constants;
   EXPECT_NEAR(std::pow(10, constants.at("log10_amplification")), 27.01, 0.005);
   EXPECT_NEAR(constants.at("C_Omega"), 1.0 / 12, 1e-14);
@@ -108,7 +108,7 @@ TEST(Theorems, MeasuredNormCoversAPeakThatItsSamplesMiss) {
   const Problem problem = unit_interval().problem;
   compare::Residuals residuals;
   residuals.pde = 3;
-  const auto bounds = compare::theorem_bounds({problem, ClosedForm(0.0, 1), residuals});
+  const auto bounds = compare::theorem_bounds({problem, FormulaNetwork(0.0, 1), residuals});
   EXPECT_NEAR(log10_of(bounds.theorem_4_8_measured), log10_of(bounds.theorem_4_6), 1e-12);
   EXPECT_THAT(bounds.theorem_4_8_measured.choices.at("norms"), HasSubstr("raised for pde"));
 }
@@ -134,7 +134,7 @@ TEST(Theorems, WithoutASolutionTheyNeedAnExactBoundaryAndAGlobalLipschitzConstan
 
 TEST(Theorems, KinksAndJumpsAreRefused) {
   const Problem plain = unit_interval().problem;
-  const Trial relu(plain, ClosedForm(Formula::parse("x*t"), 1, "ReLU"));
+  const Trial relu(plain, FormulaNetwork(Formula::parse("x*t"), 1, "ReLU"));
   for (const auto* bound : {&relu.bounds.theorem_4_6, &relu.bounds.theorem_4_8, &relu.bounds.theorem_4_8_measured})
     expect_not_applicable(*bound, "ReLU");
 
@@ -166,7 +166,7 @@ TEST(Theorems, ALayerThatTheQuadratureMissesIsRefused) {
                               .problem;
   for (const auto& [layer, reason] : {std::pair{"(1 - tanh((t - 0.33)/5e-4))/2", "abruptly in t"},
                                       std::pair{"(1 - tanh((x - 0.33)/1e-6))/2", "abruptly in x"}}) {
-    const ClosedForm network(
+    const FormulaNetwork network(
         Formula::parse(fmt::format("sin(pi*x)*sin(pi*y)*(cos(sqrt(2)*pi*t)*{} + t^2/1000)", layer)), 2);
     const Trial trial(problem, network, Formula::parse("sin(pi*x)*sin(pi*y)*cos(sqrt(2)*pi*t)"));
     expect_not_applicable(trial.bounds.theorem_4_6, reason);
@@ -186,8 +186,9 @@ TEST(Theorems, NotANumberIsNoBound) {
   const Problem problem = unit_interval().problem;
   compare::Residuals residuals;
   residuals.initial = std::nan("");
-  expect_not_applicable(compare::theorem_bounds({problem, ClosedForm(0.0, 1), residuals}).theorem_4_6, "not finite");
-  const ClosedForm partial(Formula::parse("x*(1 - x)*sqrt((x - 0.5)^2 + (t - 0.5)^2 - 0.01)"), 1);
+  expect_not_applicable(compare::theorem_bounds({problem, FormulaNetwork(0.0, 1), residuals}).theorem_4_6,
+                        "not finite");
+  const FormulaNetwork partial(Formula::parse("x*(1 - x)*sqrt((x - 0.5)^2 + (t - 0.5)^2 - 0.01)"), 1);
   const compare::ErrorNorms error;
   expect_not_applicable(compare::theorem_bounds({problem, partial, {}, nullptr, &error}).theorem_4_8_measured,
                         "not finite");
@@ -196,7 +197,7 @@ TEST(Theorems, NotANumberIsNoBound) {
 TEST(Theorems, BallHasNoMidpointGrid) {
   const Parameters disc = shipped_case("disc");
   const Formula u = disc.exact_solution.value_or(0.0);
-  const Trial trial(disc.problem, ClosedForm(u + Formula::parse("x*t/100"), 2), u);
+  const Trial trial(disc.problem, FormulaNetwork(u + Formula::parse("x*t/100"), 2), u);
   EXPECT_GT(value_of(trial.bounds.theorem_4_6), trial.error.h1_l2);
   expect_not_applicable(trial.bounds.theorem_4_8_measured, "only on a box");
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formula_network.h"
 #include "support.h"
 
 #include <wavecert/compare/theorems.h>
@@ -12,21 +13,6 @@ inline Parameters unit_interval(const std::vector<std::string>& overrides = {}) 
   all.insert(all.end(), overrides.begin(), overrides.end());
   return parameters_with(all);
 }
-
-/// A closed form in the role of an imported network.
-class ClosedForm final : public pinn::Network {
-public:
-  ClosedForm(const Formula& formula, unsigned dimension, std::optional<std::string> kink = {})
-      : field_(formula, dimension), kink_(std::move(kink)) {}
-
-  unsigned dimension() const override { return field_.dimension(); }
-  Jets evaluate(const Points& points, JetOrder order) const override { return field_.evaluate(points, order); }
-  std::optional<std::string> kink() const override { return kink_; }
-
-private:
-  FormulaField field_;
-  std::optional<std::string> kink_;
-};
 
 /// A network with exact constraints that equals `formula`.
 inline std::shared_ptr<const pinn::Network> constrained_to(const Formula& formula, unsigned dimension) {

@@ -103,6 +103,9 @@ Outcome run_single(const Job& job) {
     results.checks = {{"computation", compare::Verdict::inconclusive, error.what()}};
     throw ComputationError(fmt::format("{}\n{}", error.what(), publish(folder, job, compare::results_json(results))));
   }
+  for (const auto& [key, file] : {std::pair{"model", job.options.model}, {"reference", job.options.reference}})
+    if (!file.empty())
+      results.input_files[key] = file.string();
   write_files(job, results, folder.unfinished());
 
   Outcome outcome{exit_status(results.verdict()), compare::summary(results), {}};
@@ -122,11 +125,12 @@ Outcome run_theory(const Job& job) {
 Outcome run_study(const Job& job) {
   const pinn::Device device = load_inputs(job).device;
   OutputFolder folder(job.options.output, false);
-  const compare::StudyResults results = compare::study(job.file, folder.path(), job.monitor, device);
-  on_first_rank([&] { write_file(folder.path() / "parameters.prm", job.file.text()); });
+  const compare::StudyResults results =
+      compare::study(job.file, folder.path(), job.monitor, device, folder.unfinished());
+  on_first_rank([&] { write_file(folder.unfinished() / "parameters.prm", job.file.text()); });
   const ExitStatus status = exit_status(results.verdict);
   return {status,
-          compare::study_summary(results) + fmt::format("Results are in {}.\n", folder.path().string()),
+          compare::study_summary(results) + folder.publish(),
           {{"study", status, fmt::format("The verdict of the study is {}.", compare::name(results.verdict))}}};
 }
 

@@ -56,7 +56,8 @@ std::string OutputFolder::publish() {
       fresh.insert(entry.path().filename());
     // These describe one run, so old ones must not stay beside new results. A reference or a model may.
     if (fs::exists(folder_ / "results.json"))
-      for (const char* name : {"results.json", "report.html", "figures", "probe.csv", "solution.pvd", "vtu"})
+      for (const char* name : {"results.json", "report.html", "figures", "probe.csv", "solution.pvd", "vtu",
+                               "table.csv", "runs.csv", "seconds.csv"})
         set_aside(name);
     for (const fs::path& name : fresh)
       set_aside(name);

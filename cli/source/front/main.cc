@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 
 #include <chrono>
+#include <csignal>
 #include <iostream>
 
 namespace wavecert::cli {
@@ -67,6 +68,7 @@ Outcome reporting_failures(const Work& work) {
 
 ExitStatus run_program(int count, const char* const* arguments) {
   const auto start = std::chrono::steady_clock::now();
+  std::signal(SIGXFSZ, SIG_IGN); // a quota then fails the write, which gives a message
   std::shared_ptr<void> mpi;
   Options options;
   const Outcome outcome = reporting_failures([&] {
@@ -78,8 +80,9 @@ ExitStatus run_program(int count, const char* const* arguments) {
   if (ranks().index > 0)
     return outcome.status;
   clear_progress();
-  std::cout << outcome.summary << std::flush;
   return reporting_failures([&] {
+           if (!(std::cout << outcome.summary << std::flush))
+             throw ComputationError("cannot write to the standard output. Check the free space.");
            if (!options.junit.empty())
              write_junit(options, outcome,
                          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());

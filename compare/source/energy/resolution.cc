@@ -1,5 +1,7 @@
 #include "energy/resolution.h"
 
+#include "norms/neurons.h"
+
 #include <wavecert/params/mesh.h>
 #include <wavecert/params/regularity.h>
 
@@ -8,36 +10,6 @@ namespace {
 
 constexpr double most_network_points = 3e7;
 constexpr Index most_axis_points = 4000;
-
-/// For each input, how fast the steepest neuron's argument changes with it, along a line that winds through the box.
-Array steepest_neurons(const pinn::Perceptron& perceptron, const Array& lower, const Array& sides) {
-  constexpr Index count = 256;
-  constexpr std::array<double, max_dimension + 1> primes = {2, 3, 5, 7, 11, 13};
-  const Index inputs = sides.size();
-  Eigen::MatrixXd values(inputs, count);
-  std::vector<Eigen::MatrixXd> slopes(inputs, Eigen::MatrixXd::Zero(inputs, count));
-  for (Index i = 0; i < inputs; ++i) {
-    const Array turns = Array::LinSpaced(count, 1, count) * std::sqrt(primes.at(i));
-    values.row(i) = lower[i] + sides[i] * (turns - turns.floor());
-    slopes[i].row(i).setOnes();
-  }
-  Array steepest = Array::Zero(inputs);
-  for (const auto& layer : perceptron.layers) {
-    if (!layer.activation)
-      break;
-    values = (layer.weights * values).colwise() + layer.bias;
-    const Formula activation = pinn::activation_formula(*layer.activation);
-    const Table activated = Program({activation, activation.derivative(Variable::u)})
-                                .evaluate(Points::Zero(values.size(), 1), values.reshaped());
-    values.reshaped() = activated.col(0);
-    for (Index i = 0; i < inputs; ++i) {
-      slopes[i] = layer.weights * slopes[i];
-      steepest[i] = std::max(steepest[i], slopes[i].cwiseAbs().maxCoeff());
-      slopes[i].reshaped().array() *= activated.col(1);
-    }
-  }
-  return steepest;
-}
 
 } // namespace
 
@@ -77,14 +49,7 @@ Array points_for_data(const Problem& problem) {
 Resolution first_resolution(const Problem& problem, const pinn::Network& network, double speed) {
   constexpr std::array<double, max_dimension> fewest_points = {64, 18, 11, 7, 5};
   const unsigned dimension = problem.dimension();
-  Array lower(dimension + 1), sides(dimension + 1);
-  lower << problem.domain->lower(), 0;
-  sides << problem.domain->sides(), problem.end_time;
-
-  Array counts = points_for_data(problem);
-  // A sigmoid's tail is still visible where its argument is 4, so the points may be 8 apart in it.
-  if (const pinn::Perceptron* perceptron = network.perceptron())
-    counts = counts.max(steepest_neurons(*perceptron, lower, sides) * sides / 4);
+  Array counts = points_for_data(problem).max(norms::points_for_neurons(problem, network));
   const double fewest = fewest_points.at(dimension - 1);
   const double crossings = speed * problem.end_time / problem.domain->sides().minCoeff();
   counts = counts.max(fewest);

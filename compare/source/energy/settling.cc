@@ -1,6 +1,6 @@
 #include "energy/settling.h"
 
-#include "theory/layers.h"
+#include "norms/layers.h"
 
 #include <fmt/format.h>
 
@@ -80,7 +80,7 @@ Settled settle(const Problem& problem, const Approximation& approximation,
                 level};
     result.space_points = points;
     if (result.change <= largest_change && !next->counts.empty() &&
-        paper::find_unresolved_layer(problem, approximation.field, next->counts,
+        norms::find_unresolved_layer(problem, approximation.field, next->counts,
                                      negligible_residual(fine.history, problem.end_time)))
       result.change = std::numeric_limits<double>::infinity();
     coarse = std::move(fine);

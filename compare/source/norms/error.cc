@@ -1,4 +1,7 @@
+#include "norms/layers.h"
 #include "norms/refinement.h"
+
+#include <wavecert/pinn/network.h>
 
 #include <numeric>
 
@@ -91,20 +94,26 @@ private:
 } // namespace norms
 
 ErrorNorms measure_error(const Problem& problem, const Field& approximation, const Field& solution, double tolerance,
-                         double noise, const Monitor& monitor) {
+                         double noise, const Monitor& monitor, const Residuals* residuals) {
   norms::ErrorMeter meter(problem, approximation, solution);
   std::vector<Index> coarser, finer;
-  const Settling settling =
-      norms::refine_until_settled(problem, approximation, tolerance, monitor, [&](const norms::Grid& grid) {
+  const Settling settling = norms::refine_until_settled(
+      problem, approximation, tolerance, monitor,
+      [&](const norms::Grid& grid) {
         meter.integrate(grid);
         coarser = finer.empty() ? grid.counts : finer;
         finer = grid.counts;
         const ErrorNorms& now = meter.result;
         return norms::Measurement{Eigen::Array3d(now.l2, now.h1_l2, now.solution_h1_l2),
                                   Eigen::Array3d::Constant(noise + 1e-14 * now.solution_h1_l2)};
-      });
+      },
+      residuals ? residuals->settling.points_per_axis : std::vector<Index>{});
   meter.sample_suprema({problem, coarser});
   meter.result.settling = settling;
+  const auto* network = dynamic_cast<const pinn::Network*>(&approximation);
+  if (residuals && !(network && network->kink()) &&
+      norms::find_unresolved_layer(problem, approximation, settling.points_per_axis, residuals->pde))
+    meter.result.settling.settled = false;
   return meter.result;
 }
 

@@ -1,8 +1,9 @@
 #include "norms/refinement.h"
 
+#include "norms/neurons.h"
+
 #include <wavecert/params/point_text.h>
 #include <wavecert/params/regularity.h>
-#include <wavecert/pinn/network.h>
 
 #include <fmt/format.h>
 
@@ -26,16 +27,6 @@ Array resolving_counts(const Problem& problem) {
     half_waves.head(dimension) = half_waves.head(dimension).max(problem.domain->sides() / shortest / 2);
   half_waves[dimension] = std::max(half_waves[dimension], speed * problem.end_time / shortest / 2);
   return 4 * half_waves + 2;
-}
-
-Array network_counts(const Problem& problem, const Field& field) {
-  const auto* network = dynamic_cast<const pinn::Network*>(&field);
-  Array counts = Array::Zero(problem.dimension() + 1);
-  if (network && network->perceptron()) {
-    counts << problem.domain->sides(), problem.end_time;
-    counts *= network->perceptron()->layers.front().weights.cwiseAbs().colwise().maxCoeff().transpose().array();
-  }
-  return counts.isFinite().select(counts, 0);
 }
 
 // The factor by which the counts may grow before the grid is too large.
@@ -72,9 +63,12 @@ void require_finite(const Array& values, const SpacePoints& space, const Array& 
 }
 
 Settling refine_until_settled(const Problem& problem, const Field& approximation, double tolerance,
-                              const Monitor& monitor, const std::function<Measurement(const Grid&)>& measure) {
+                              const Monitor& monitor, const std::function<Measurement(const Grid&)>& measure,
+                              const std::vector<Index>& least_counts) {
   const double growth = problem.dimension() <= 2 ? 1.5 : 1.25;
-  Array counts = resolving_counts(problem).max(network_counts(problem, approximation));
+  Array counts = resolving_counts(problem).max(2 * points_for_neurons(problem, approximation));
+  for (std::size_t axis = 0; axis < least_counts.size(); ++axis)
+    counts[axis] = std::max(counts[axis], (least_counts[axis] - 0.5) / growth);
   counts *= std::max(1.0, std::pow(least_points / counts.prod(), 1.0 / counts.size()));
   // Somewhat fewer points than that still see every feature; far fewer do not.
   const double shrinkage = std::min(1.0, headroom(counts) / growth / 1.001);

@@ -30,8 +30,10 @@ struct Measurement {
 };
 
 /// Calls `measure` on finer and finer grids until its norms settle. The first grid already resolves the problem's data
-/// and the first layer of a network, since two coarse rules can agree by missing the same feature.
+/// and the neurons of a network, since two coarse rules can agree by missing the same feature. The second has at least
+/// `least_counts` points.
 Settling refine_until_settled(const Problem& problem, const Field& approximation, double tolerance,
-                              const Monitor& monitor, const std::function<Measurement(const Grid&)>& measure);
+                              const Monitor& monitor, const std::function<Measurement(const Grid&)>& measure,
+                              const std::vector<Index>& least_counts = {});
 
 } // namespace wavecert::compare::norms

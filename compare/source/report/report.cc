@@ -264,6 +264,8 @@ void write_report(const Results& results, const ParameterFile& parameters, const
   report::add_assumptions(page, results.assumptions);
   page.section("Problem");
   page.add(report::problem_html(results.problem, parameters));
+  for (const auto& [role, file] : results.input_files)
+    page.add(report::aside(fmt::format("The {} was read from {}.", role, file)));
   page.add_provenance(parameters.text());
   report::add_wall_times(page, results.seconds);
   page.write(folder);

@@ -88,7 +88,7 @@ StudyResults collect(const Plan& plan, const std::filesystem::path& folder) {
 } // namespace studies
 
 StudyResults study(const ParameterFile& parameters, const std::filesystem::path& folder, const Monitor& monitor,
-                   pinn::Device device) {
+                   pinn::Device device, const std::filesystem::path& results_folder) {
   pinn::require_device(device);
   const studies::Plan plan = studies::make_plan(parameters);
   const std::vector<std::string> pending = studies::pending_runs(plan, folder);
@@ -107,9 +107,10 @@ StudyResults study(const ParameterFile& parameters, const std::filesystem::path&
       return;
     results = studies::collect(plan, folder);
     results.reused = plan.order.size() - pending.size();
-    studies::write_tables(results, folder);
-    write_file(folder / "results.json", studies::study_json(results));
-    studies::write_study_report(plan, results, parameters, runner, folder);
+    const std::filesystem::path& target = results_folder.empty() ? folder : results_folder;
+    studies::write_tables(results, target);
+    write_file(target / "results.json", studies::study_json(results));
+    studies::write_study_report(plan, results, parameters, runner, target);
   });
   std::array verdict{rank == 0 ? static_cast<double>(results.verdict) : 0};
   ranks().sum(verdict);

@@ -1,8 +1,8 @@
 #include <wavecert/compare/assumptions.h>
 
+#include "sampling.h"
 #include "theory/compatibility.h"
 #include "theory/nonlinearity.h"
-#include "theory/sampling.h"
 
 #include <wavecert/params/point_text.h>
 

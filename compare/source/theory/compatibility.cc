@@ -1,7 +1,7 @@
 #include "theory/compatibility.h"
 
+#include "sampling.h"
 #include "theory/nonlinearity.h"
-#include "theory/sampling.h"
 
 #include <wavecert/params/point_text.h>
 #include <wavecert/params/regularity.h>

@@ -1,6 +1,6 @@
 #include "theory/network_norms.h"
 
-#include "theory/sampling.h"
+#include "sampling.h"
 
 namespace wavecert::compare::paper {
 namespace {

@@ -1,6 +1,6 @@
 #include "theory/nonlinearity.h"
 
-#include "theory/sampling.h"
+#include "sampling.h"
 
 #include <wavecert/params/point_text.h>
 #include <wavecert/params/program.h>

@@ -1,6 +1,6 @@
 #include "theory/residual_patches.h"
 
-#include "theory/sampling.h"
+#include "sampling.h"
 
 #include <wavecert/compare/norms.h>
 

@@ -1,6 +1,6 @@
 #include "theory/stated_norms.h"
 
-#include "theory/sampling.h"
+#include "sampling.h"
 
 namespace wavecert::compare::paper {
 

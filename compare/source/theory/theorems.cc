@@ -1,9 +1,9 @@
 #include <wavecert/compare/theorems.h>
 
+#include "norms/layers.h"
+#include "sampling.h"
 #include "theory/gronwall.h"
 #include "theory/hypotheses.h"
-#include "theory/layers.h"
-#include "theory/sampling.h"
 #include "theory/stated_norms.h"
 
 #include <fmt/format.h>
@@ -55,7 +55,7 @@ Evaluation::Evaluation(const TheoremInputs& inputs, const ErrorNorms* error)
   std::vector<Index> counts = residuals.settling.points_per_axis;
   if (counts.empty())
     counts = default_midpoint_grid(problem_.dimension());
-  if (const auto variable = find_unresolved_layer(problem_, inputs.network, counts, residuals.pde))
+  if (const auto variable = norms::find_unresolved_layer(problem_, inputs.network, counts, residuals.pde))
     throw NotApplicable(fmt::format("between the points of the quadrature, the network is not finite or changes "
                                     "abruptly in {}, so its residuals are not known",
                                     Formula(*variable).text()));

@@ -29,8 +29,8 @@ void name_missed_conditions(const Results& results, std::vector<std::string>& se
                                         [&](const auto& a, const auto& b) { return effect(a) < effect(b); });
   if (!(effect(worst) > 0))
     return;
-  const bool is_missed =
-      results.error && std::min(effect(worst), results.error->h1_l2) > 0.02 * results.error->solution_h1_l2;
+  const bool is_missed = results.error && results.error->solution_h1_l2 > 0 &&
+                         std::min(effect(worst), results.error->h1_l2) > 0.02 * results.error->solution_h1_l2;
   sentences.push_back(fmt::format(is_missed ? fmt::runtime("The likely cause: {} is not met (residual {:.3g}).")
                                             : fmt::runtime("The error comes mostly from {} (residual {:.3g})."),
                                   worst.condition, residuals.*worst.norm));

@@ -127,6 +127,8 @@ std::string results_json(const Results& results) {
                                      {"comparison", results.seconds.comparison}})
     if (seconds)
       json["seconds"][key] = *seconds;
+  if (!results.input_files.empty())
+    json["input_files"] = results.input_files;
   json["problem"] = problem_identity(results.problem);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -38,12 +38,12 @@ std::string rounded_end(double value, bool is_upper) {
 
 std::string error_sentence(const Results& results) {
   if (results.enclosure && results.error)
-    return fmt::format(
-        "The error is between {} and {} in H1(0,T;L2){}.", rounded_end(results.enclosure->lower, false),
-        rounded_end(results.enclosure->upper, true),
-        results.error->solution_h1_l2 > 0
-            ? fmt::format(", or {:.3g}% of the solution", 100 * results.error->h1_l2 / results.error->solution_h1_l2)
-            : "");
+    return fmt::format("The error is between {} and {} in H1(0,T;L2){}.", rounded_end(results.enclosure->lower, false),
+                       rounded_end(results.enclosure->upper, true),
+                       results.error->solution_h1_l2 > 0
+                           ? fmt::format(", or at most {:.3g}% of the solution",
+                                         100 * results.enclosure->upper / results.error->solution_h1_l2)
+                           : "");
   if (const Bound* energy = results.bound("energy"))
     return energy->log10
                ? fmt::format("By the energy bound, the error is at most {} in H1(0,T;L2).", bound_text(*energy))

@@ -3,13 +3,12 @@
 #include "space/geometry.h"
 #include "space/grid.h"
 
+#include <wavecert/params/memory.h>
 #include <wavecert/params/ranks.h>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <bit>
-#include <fstream>
 
 namespace wavecert::fem {
 namespace {
@@ -23,9 +22,7 @@ double default_work_limit(const Problem& problem) {
 
 /// Of all ranks together, as if each had its machine to itself.
 double memory_size() {
-  double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container)
-    bytes = std::min(bytes, container);
+  double bytes = memory_limit();
   ranks().sum({&bytes, 1});
   return bytes;
 }

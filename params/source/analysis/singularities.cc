@@ -145,6 +145,8 @@ std::optional<Array> find_kink(const Formula& formula, const Problem& problem, u
 }
 
 std::optional<Array> find_pole(const Formula& formula, const Problem& problem) {
+  if (std::isfinite(evaluate_on(Program({formula}), problem.region())[0].magnitude()))
+    return std::nullopt;
   return find_singularity(formula, problem, 0, false);
 }
 

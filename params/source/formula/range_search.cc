@@ -22,9 +22,16 @@ double splitting_point(Interval side) {
   return side.lower >= 0 ? 2 * side.lower + 1 : 2 * side.upper - 1;
 }
 
+Region centre_of(Region region) {
+  for (Interval& side : region.sides)
+    side = side.width() > 0 ? splitting_point(side) : side.lower;
+  return region;
+}
+
 class MaximumSearch {
 public:
-  MaximumSearch(const Formula& formula, const Region& region) : whole_(region), value_({formula}), with_slopes_({}) {
+  MaximumSearch(const Formula& formula, const Region& region)
+      : whole_(region), place_(centre_of(region)), value_({formula}), with_slopes_({}) {
     std::vector<Formula> formulas{formula};
     for (unsigned k = 0; k < variable_count; ++k)
       if (formula.depends_on(static_cast<Variable>(k)) && region.sides[k].width() > 0) {
@@ -38,6 +45,7 @@ public:
   }
 
   double attained() const { return attained_; }
+  const Region& place() const { return place_; }
   double bound() const { return pieces_.top().bound; }
 
   bool bisect() {
@@ -84,13 +92,16 @@ private:
       }
     }
     const Interval at_centre = evaluate_on(value_, centre)[0];
-    attained_ = std::max(attained_, at_centre.lower);
+    if (at_centre.lower > attained_) {
+      attained_ = at_centre.lower;
+      place_ = centre_of(centre);
+    }
     // The mean value theorem gives a second bound, which converges faster.
     const double bound = may_jump_ ? ranges[0].upper : std::min(ranges[0].upper, (at_centre + variation).upper);
     pieces_.push({bound, region, axis});
   }
 
-  Region whole_;
+  Region whole_, place_;
   Program value_, with_slopes_;
   std::vector<unsigned> axes_;
   bool may_jump_ = false;
@@ -129,7 +140,7 @@ Range search_range(const Formula& formula, const Region& region, double toleranc
   for (int round = 0; round < max_bisections; ++round)
     if (const bool improved = improve(up); !improve(down) && !improved)
       break;
-  return {{-down.bound(), up.bound()}, {-down.attained(), up.attained()}};
+  return {{-down.bound(), up.bound()}, {-down.attained(), up.attained()}, {down.place(), up.place()}};
 }
 
 Interval enclose(const Formula& formula, const Region& region, double tolerance) {

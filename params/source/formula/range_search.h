@@ -10,8 +10,9 @@ namespace wavecert {
 std::vector<Interval> evaluate_on(const Program& program, const Region& region);
 
 struct Range {
-  Interval enclosure; ///< holds every value
-  Interval attained;  ///< lies between values that were found
+  Interval enclosure;           ///< holds every value
+  Interval attained;            ///< lies between values that were found
+  std::array<Region, 2> places; ///< the points at which those were found
 };
 
 /// Branch and bound for both ends of the range, as enclose() describes.

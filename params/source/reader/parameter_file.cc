@@ -78,8 +78,13 @@ private:
         throw InputError("this 'end' closes no subsection. Remove it.");
     } else if (keyword == "include") {
       if (++includes_ > max_includes)
-        throw InputError(fmt::format("more than {} files are included. Does one include itself?", max_includes));
-      read_lines(read_text(entry.folder / rest, max_parameter_bytes), entry.folder / rest);
+        throw InputError(fmt::format("more than {} files are included. Merge some.", max_includes));
+      const std::filesystem::path file = entry.folder / rest;
+      const std::string text = read_text(file, max_parameter_bytes);
+      if (!open_files_.insert(canonical(file)).second)
+        throw InputError(fmt::format("{} would include itself. Remove this line.", file.string()));
+      read_lines(text, file);
+      open_files_.erase(canonical(file));
     } else if (const std::size_t equals = rest.find('='); keyword == "set" && equals != std::string::npos) {
       if (!section_)
         throw InputError("this key is outside every subsection. Put it between 'subsection Problem' and 'end'.");
@@ -100,6 +105,7 @@ private:
   const Section* section_ = nullptr;
   std::string opened_at_;
   unsigned includes_ = 0;
+  std::set<std::filesystem::path> open_files_;
 };
 
 std::string effective_text(const std::string& path, const Section::Key& key, const ParameterFile::Entry* entry) {

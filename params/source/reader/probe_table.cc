@@ -57,6 +57,11 @@ std::optional<Header> as_header(std::string row, unsigned dimension) {
   return std::nullopt;
 }
 
+// A spreadsheet's #N/A and a label such as #1 are cells.
+bool is_comment(const std::string& row, const Header& header) {
+  return row.starts_with("# ") || (row.starts_with('#') && row.find(header.separator) == std::string::npos);
+}
+
 std::optional<double> cell_number(std::string cell) {
   std::replace(cell.begin(), cell.end(), ',', '.');
   const char* begin = cell.data() + std::min(cell.find_first_not_of(" \t+"), cell.size());
@@ -103,8 +108,7 @@ Points read_probe_table(const std::filesystem::path& file, const Problem& proble
   unsigned number = 0;
   for (std::string row; std::getline(rows, row) && (header || number < max_title_rows);) {
     ++number;
-    const bool is_comment = row.starts_with('#');
-    if (row.find_first_not_of(" \t,;\"") == std::string::npos || (header && is_comment))
+    if (row.find_first_not_of(" \t,;\"") == std::string::npos || (header && is_comment(row, *header)))
       continue;
     // A title may name the columns too, so the last such row above the points is the header.
     if (const auto found = coordinates.empty() ? as_header(row, dimension) : std::nullopt; found || !header) {

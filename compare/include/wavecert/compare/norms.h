@@ -49,9 +49,11 @@ struct Residuals {
 Array pde_residual(const Problem& problem, const Points& points, const Jets& jets);
 
 /// Both refine a Gauss rule until the norms change by less than `tolerance`, or by less than `noise` in absolute
-/// terms. They throw ComputationError where a field is not finite.
+/// terms. They throw ComputationError where a field is not finite. A narrow feature shows first in the
+/// `residuals`: the error's rule is then no coarser than theirs, and has not settled if it steps over a layer.
 ErrorNorms measure_error(const Problem& problem, const Field& approximation, const Field& solution,
-                         double tolerance = 1e-3, double noise = 0, const Monitor& monitor = {});
+                         double tolerance = 1e-3, double noise = 0, const Monitor& monitor = {},
+                         const Residuals* residuals = nullptr);
 Residuals measure_residuals(const Problem& problem, const Field& approximation, double tolerance = 1e-3,
                             const Monitor& monitor = {});
 

@@ -42,6 +42,8 @@ struct Results {
   Problem problem;
   std::shared_ptr<const fem::Reference> reference;
   std::shared_ptr<const pinn::Network> network;
+  /// The files that those two were read from, under "reference" and "model". The caller fills this in.
+  std::map<std::string, std::string> input_files;
   /// What `error` is measured against: the reference or, in 4 and 5 dimensions, the exact solution.
   std::shared_ptr<const Field> solution;
   std::optional<pinn::TrainingSummary> training;

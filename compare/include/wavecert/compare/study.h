@@ -58,11 +58,11 @@ struct StudyResults {
   std::size_t reused = 0; ///< runs that the folder already held
 };
 
-/// Runs `subsection Study`, and writes its tables, figures and report into `folder`. Runs that the folder holds are
-/// reused if their effective parameters are the same, and left alone otherwise.
+/// Runs `subsection Study`, and writes its tables, figures and report into `results_folder`, by default `folder`.
+/// Runs that `folder` holds are reused if their effective parameters are the same, and left alone otherwise.
 /// Every rank calls it, and the runs are divided over them. Ranks other than the first get only the verdict.
 StudyResults study(const ParameterFile& parameters, const std::filesystem::path& folder, const Monitor& monitor = {},
-                   pinn::Device device = pinn::Device::cpu);
+                   pinn::Device device = pinn::Device::cpu, const std::filesystem::path& results_folder = {});
 
 /// One screen, in plain words.
 std::string study_summary(const StudyResults& results);

@@ -1,8 +1,8 @@
-#include "theory/layers.h"
+#include "norms/layers.h"
 
-#include "theory/sampling.h"
+#include "sampling.h"
 
-namespace wavecert::compare::paper {
+namespace wavecert::compare::norms {
 namespace {
 
 constexpr Index line_count = 32;
@@ -50,11 +50,12 @@ std::optional<Variable> find_unresolved_layer(const Problem& problem, const Fiel
     const Array first = axis == time ? jets.time : jets.gradient.col(axis);
     const Array second = axis == time ? jets.time_time : jets.space_space.col(axis);
     const double length = upper[axis] - lower[axis], allowed = residual * length / (axis == time ? 1 : speed * speed);
+    // A front that the rule barely resolves is narrow, so it spoils the values far less than the slopes.
     if (!integrates_to(second, first, rule.weights, allowed) ||
-        !integrates_to(first, jets.value, rule.weights, allowed * length))
+        !integrates_to(first, jets.value, rule.weights, allowed * length / 30))
       return column_variable(axis, time);
   }
   return std::nullopt;
 }
 
-} // namespace wavecert::compare::paper
+} // namespace wavecert::compare::norms

@@ -2,7 +2,7 @@
 
 #include <wavecert/params/problem.h>
 
-namespace wavecert::compare::paper {
+namespace wavecert::compare {
 
 /// `count` points spread evenly over the unit cube, none of them at a simple fraction.
 Table scattered_points(Index count, Index dimension);
@@ -31,4 +31,4 @@ std::vector<std::vector<Formula>> partial_derivatives(const Formula& formula, co
 /// Entry n is the Cⁿ norm of a formula in x and t, by sampling: its largest partial derivative up to order n.
 Array smooth_norms(const Formula& formula, const Problem& problem, unsigned order);
 
-} // namespace wavecert::compare::paper
+} // namespace wavecert::compare

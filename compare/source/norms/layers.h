@@ -3,7 +3,7 @@
 #include <wavecert/params/field.h>
 #include <wavecert/params/problem.h>
 
-namespace wavecert::compare::paper {
+namespace wavecert::compare::norms {
 
 /// A field can change abruptly between two Gauss points, where no residual sees it. Its derivatives then fail to
 /// integrate to the difference of its end values. Returns the variable along which they miss by more than a residual
@@ -11,4 +11,4 @@ namespace wavecert::compare::paper {
 std::optional<Variable> find_unresolved_layer(const Problem& problem, const Field& field,
                                               const std::vector<Index>& counts, double pde_norm);
 
-} // namespace wavecert::compare::paper
+} // namespace wavecert::compare::norms

@@ -1,8 +1,8 @@
-#include "theory/sampling.h"
+#include "sampling.h"
 
 #include <wavecert/params/program.h>
 
-namespace wavecert::compare::paper {
+namespace wavecert::compare {
 
 Table scattered_points(Index count, Index dimension) {
   // Kronecker's sequence: the multiples of the roots of distinct primes are equidistributed modulo 1.
@@ -105,4 +105,4 @@ Array smooth_norms(const Formula& formula, const Problem& problem, unsigned orde
   return norms;
 }
 
-} // namespace wavecert::compare::paper
+} // namespace wavecert::compare
