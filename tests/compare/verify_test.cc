@@ -103,6 +103,18 @@ TEST(Verify, DoesNotPassANetworkWithALayerBetweenTheQuadraturePoints) {
   EXPECT_EQ(results.verdict(), compare::Verdict::inconclusive);
 }
 
+TEST(Verify, PassesAKinkButNeitherAJumpNorAPole) {
+  const auto verdict = [](const std::string& extra) {
+    const Formula network = Formula::parse("sin(pi*x)*cos(pi*t) + 1e-2*t + " + extra, {1});
+    return compare::verify(parameters_with({"Initial displacement=sin(pi*x)", "Comparison/Tolerance=1e-2"}),
+                           {.network = std::make_shared<FormulaNetwork>(network, 1, "not smooth"), .max_error = 0.05})
+        .verdict();
+  };
+  EXPECT_EQ(verdict("1e-2*abs(t - 0.4321)"), compare::Verdict::ok);
+  EXPECT_EQ(verdict("1e-2*sign(t - 0.4321)"), compare::Verdict::inconclusive);
+  EXPECT_EQ(verdict("1e-9/(t - 0.4321)"), compare::Verdict::inconclusive);
+}
+
 TEST(Verify, MeasuresABumpThatOnlyADeepLayerAnnounces) {
   // tanh(200 a + 2) − tanh(200 a − 2) with a ≈ 20 (t − 0.4321), from weights of at most 200.
   const auto layer = [](Eigen::MatrixXd weights, Eigen::VectorXd bias, bool is_last = false) {

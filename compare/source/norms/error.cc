@@ -90,6 +90,18 @@ private:
   double worst_square_ = -1;
 };
 
+/// Evidence that something lies between the points of a rule on which the error seems to have settled.
+bool hides_a_feature(const Problem& problem, const Field& approximation, const Settling& settling,
+                     const Residuals& residuals) {
+  // A kink lets the residuals settle slowly. Beside a pole they do not settle at all.
+  if (!residuals.settling.settled && residuals.settling.change > 0.2)
+    return true;
+  const auto* network = dynamic_cast<const pinn::Network*>(&approximation);
+  if (network && network->kink())
+    return jumps_in_time(problem, approximation);
+  return find_unresolved_layer(problem, approximation, settling.points_per_axis, residuals.pde).has_value();
+}
+
 } // namespace
 } // namespace norms
 
@@ -110,9 +122,7 @@ ErrorNorms measure_error(const Problem& problem, const Field& approximation, con
       residuals ? residuals->settling.points_per_axis : std::vector<Index>{});
   meter.sample_suprema({problem, coarser});
   meter.result.settling = settling;
-  const auto* network = dynamic_cast<const pinn::Network*>(&approximation);
-  if (residuals && !(network && network->kink()) &&
-      norms::find_unresolved_layer(problem, approximation, settling.points_per_axis, residuals->pde))
+  if (residuals && norms::hides_a_feature(problem, approximation, settling, *residuals))
     meter.result.settling.settled = false;
   return meter.result;
 }

@@ -7,6 +7,10 @@ namespace {
 
 constexpr Index line_count = 32;
 
+Points line_bases(const Points& samples) {
+  return samples(Eigen::seqN(0, line_count, samples.rows() / line_count), Eigen::all);
+}
+
 /// The lines along `axis` through `bases`, one after the other: the start, the rule's points, then the end.
 Points points_on_lines(const Points& bases, unsigned axis, const Array& places) {
   Points points(bases.rows() * places.size(), bases.cols());
@@ -38,7 +42,7 @@ std::optional<Variable> find_unresolved_layer(const Problem& problem, const Fiel
   const unsigned time = problem.dimension();
   const Array lower = space_time_lower(problem), upper = space_time_upper(problem);
   const Points samples = sample_points(problem);
-  const Points bases = samples(Eigen::seqN(0, line_count, samples.rows() / line_count), Eigen::all);
+  const Points bases = line_bases(samples);
   const double speed = supremum(problem.wave_speed.evaluate(samples));
   const double residual = pde_norm / std::sqrt(problem.domain->volume() * problem.end_time);
 
@@ -56,6 +60,21 @@ std::optional<Variable> find_unresolved_layer(const Problem& problem, const Fiel
       return column_variable(axis, time);
   }
   return std::nullopt;
+}
+
+bool jumps_in_time(const Problem& problem, const Field& field) {
+  constexpr Index steps = 4096;
+  const double step = problem.end_time / steps;
+  const Array times = Array::LinSpaced(steps + 1, 0, problem.end_time);
+  const Jets jets = field.evaluate(points_on_lines(line_bases(sample_points(problem)), problem.dimension(), times),
+                                   JetOrder::velocity);
+  for (Index start = 0; start < jets.value.size(); start += times.size()) {
+    const auto values = jets.value.segment(start, times.size());
+    const double largest_step = (values.tail(steps) - values.head(steps)).abs().maxCoeff();
+    if (largest_step > 4 * step * jets.time.abs().maxCoeff() + 1e-12 * values.abs().maxCoeff())
+      return true;
+  }
+  return false;
 }
 
 } // namespace wavecert::compare::norms

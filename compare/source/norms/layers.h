@@ -11,4 +11,7 @@ namespace wavecert::compare::norms {
 std::optional<Variable> find_unresolved_layer(const Problem& problem, const Field& field,
                                               const std::vector<Index>& counts, double pde_norm);
 
+/// For a field with kinks, which that test would mistake for layers: whether it moves far faster than its velocity.
+bool jumps_in_time(const Problem& problem, const Field& field);
+
 } // namespace wavecert::compare::norms
