@@ -6,6 +6,7 @@ namespace {
 constexpr Index points_per_parameter = 4;
 constexpr Index most_grown_parameters = 6500;
 constexpr Index most_grown_points = 500000;
+const std::vector<unsigned> trial_widths{4, 4, 4, 4};
 
 /// Whether the user says how far training goes. The automatic tolerance and work limit then give way.
 bool has_own_end(const TrainingOptions& options) {
@@ -61,17 +62,36 @@ std::optional<Stage> widened(const Plan& plan, const State& state, Stage stage) 
   return stage;
 }
 
-} // namespace
-
-Stage first_stage(const Plan& plan) {
-  const std::vector<unsigned> widths = plan.first_widths();
+Stage opening_stage(const Plan& plan, const std::vector<unsigned>& widths) {
   const Index for_data = std::lround(std::min(plan.scales.least_points.prod(), 20000.0));
   const bool marches = plan.is_gauss_newton() && !plan.options.points_per_axis && horizon_step(plan) < 1.0 / 3;
   return {widths, std::max(for_data, points_per_parameter * std::clamp<Index>(plan.size_of(widths), 128, 1500)), 0,
           marches ? horizon_step(plan) : 1};
 }
 
+} // namespace
+
+bool is_trial(const Plan& plan, const Stage& stage) {
+  return plan.network.hidden_layers.empty() && stage.widths == trial_widths;
+}
+
+Stage first_stage(const Plan& plan) {
+  const TrainingOptions& options = plan.options;
+  const Stage trial = opening_stage(plan, trial_widths);
+  const bool may_be_easy = plan.is_gauss_newton() && !plan.has_fronts && plan.problem.periodic_directions.empty() &&
+                           trial.horizon == 1 && trial.points <= 2000;
+  const bool is_planned = options.iterations || options.work_limit || options.points_per_axis;
+  return may_be_easy && !is_planned && is_trial(plan, trial) ? trial : opening_stage(plan, plan.first_widths());
+}
+
 std::optional<Stage> next_stage(const Plan& plan, const State& state) {
+  if (is_trial(plan, state.stage)) {
+    if (!state.is_stuck && !is_overfitted(state) && !has_slowed(state, 6, 0.7))
+      return std::nullopt;
+    Stage fresh = opening_stage(plan, plan.first_widths());
+    fresh.start = state.iteration();
+    return fresh;
+  }
   Stage stage = state.stage;
   stage.start = state.iteration();
   if (!plan.options.points_per_axis && is_overfitted(state) && stage.points < most_grown_points &&

@@ -8,6 +8,10 @@ namespace wavecert::pinn::fitting {
 
 Stage first_stage(const Plan& plan);
 
+/// A tiny network gets the first try, since an easy problem then ends ten times sooner. If it slows down it is dropped:
+/// widening it gives worse networks than a fresh start does.
+bool is_trial(const Plan& plan, const Stage& stage);
+
 /// More points if the network fits its own points better than unseen ones; more neurons if it has stopped improving;
 /// a later horizon if it fits the present one. Trained on a long interval at once, a network lets the wave die out.
 std::optional<Stage> next_stage(const Plan& plan, const State& state);

@@ -111,7 +111,13 @@ private:
 
   void enter(const Stage& stage) {
     plan_.check_size(stage.widths, stage.points);
-    fit_.emplace(plan_, widened_layers(plan_, fit_->model.layers(), stage.widths), stage, control_.device);
+    const bool is_fresh = is_trial(plan_, state_.stage);
+    fit_.emplace(plan_,
+                 is_fresh ? initial_layers(plan_, stage.widths)
+                          : widened_layers(plan_, fit_->model.layers(), stage.widths),
+                 stage, control_.device);
+    if (is_fresh)
+      state_.memory = {};
     // The loss is another now, so what L-BFGS knows of the old one misleads. Adam's moments forget by themselves.
     state_.memory.gradient.resize(0);
     if (plan_.options.optimizer == Optimizer::lbfgs)
