@@ -36,14 +36,18 @@ std::string rounded_end(double value, bool is_upper) {
   return fmt::format("{:.3e}", std::isfinite(rounded) ? rounded : value);
 }
 
+std::string relative_size(const ErrorNorms& error, const Enclosure& enclosure) {
+  if (!(error.solution_h1_l2 > 0))
+    return "";
+  const bool is_narrow = enclosure.upper <= 1.1 * error.h1_l2;
+  return fmt::format(", or {}{:.3g}% of the solution", is_narrow ? "" : "at most ",
+                     100 * (is_narrow ? error.h1_l2 : enclosure.upper) / error.solution_h1_l2);
+}
+
 std::string error_sentence(const Results& results) {
   if (results.enclosure && results.error)
     return fmt::format("The error is between {} and {} in H1(0,T;L2){}.", rounded_end(results.enclosure->lower, false),
-                       rounded_end(results.enclosure->upper, true),
-                       results.error->solution_h1_l2 > 0
-                           ? fmt::format(", or at most {:.3g}% of the solution",
-                                         100 * results.enclosure->upper / results.error->solution_h1_l2)
-                           : "");
+                       rounded_end(results.enclosure->upper, true), relative_size(*results.error, *results.enclosure));
   if (const Bound* energy = results.bound("energy"))
     return energy->log10
                ? fmt::format("By the energy bound, the error is at most {} in H1(0,T;L2).", bound_text(*energy))
