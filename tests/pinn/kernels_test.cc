@@ -20,6 +20,18 @@ TEST(Activations, MatchTheirFormulasFarFromZeroAndPassNanOn) {
   }
 }
 
+TEST(Activations, TanhIsRightToTheLastDigitsOnEveryInstructionSet) {
+  Points points = Points::Zero(20000, 2);
+  points.col(0) << Array::LinSpaced(10000, -21, 21), Array::LinSpaced(10000, -700, 1).exp();
+  const Array expected = points.col(0).unaryExpr([](double z) { return std::tanh(z); });
+  const auto network = pinn::make_network({{{Eigen::RowVector2d(1, 0), Eigen::VectorXd::Zero(1), Activation::tanh}}});
+  for (const auto disabled : {HWY_SSE4, HWY_AVX3, HWY_AVX3 | HWY_AVX2}) {
+    hwy::DisableTargets(disabled);
+    EXPECT_LE((network->evaluate(points, JetOrder::velocity).value / expected - 1).abs().maxCoeff(), 1e-15);
+  }
+  hwy::DisableTargets(0);
+}
+
 TEST(Perceptron, IsRefusedIfItsLayersDoNotFit) {
   auto layers = random_perceptron_layers(2, {4, 5}, Activation::tanh, 0);
   layers.erase(layers.begin() + 1);

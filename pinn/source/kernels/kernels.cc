@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 // Arrays of vectors need a vector length that the compiler knows, and SSE alone is too rare to pay for its build.
 #ifndef HWY_DISABLED_TARGETS
@@ -55,9 +56,28 @@ HWY_INLINE Number sin_of(Number z) {
 HWY_INLINE Number cos_of(Number z) {
   return HWY_LIKELY(is_moderate(z)) ? hn::Cos(tag, z) : each_lane(std::cos, z);
 }
+/// eˣ − 1 for 0 ≤ x ≤ 40. Highway's covers all x, and is slower.
+HWY_INLINE Number small_expm1(Number x) {
+  // x = k ln 2 + r. Adding `rounder` leaves the exponent field of 2ᵏ in the lowest bits.
+  const Number rounder = number(0x1.8p52 + 1023), shifted = hn::MulAdd(x, number(std::numbers::log2e), rounder);
+  const Number k = shifted - rounder;
+  const Number scale = hn::BitCast(tag, hn::ShiftLeft<52>(hn::BitCast(hn::RebindToUnsigned<decltype(tag)>(), shifted)));
+  const Number r = hn::NegMulAdd(k, number(0x1.a39ef35793c76p-33), hn::NegMulAdd(k, number(0x1.62e42feep-1), x));
+  const Number square = r * r;
+  // Taylor's series up to r¹³, two terms at a time.
+  Number sum = number(0);
+  double factorial = 6227020800;
+#pragma GCC unroll 6
+  for (int n = 13; n > 2; factorial /= n * (n - 1), n -= 2) {
+    const Number pair = hn::MulAdd(r, number(1 / factorial), number(n / factorial));
+    sum = n == 13 ? pair : hn::MulAdd(sum, square, pair);
+  }
+  return hn::MulAdd(scale, hn::MulAdd(sum, square, r), scale - number(1));
+}
 /// The last term turns an argument that is not finite into NaN, which Highway does not promise.
 HWY_INLINE Number tanh_of(Number z) {
-  return hn::MulAdd(z, number(0), hn::Tanh(tag, z));
+  const Number growth = small_expm1(hn::Min(hn::Abs(z + z), number(40)));
+  return hn::MulAdd(z, number(0), hn::CopySignToAbs(growth / (growth + number(2)), z));
 }
 HWY_INLINE Number exp_of(Number z) {
   return hn::MulAdd(z, number(0), hn::CallExp(tag, z));

@@ -95,7 +95,8 @@ HWY_INLINE void add_dot_tile(const NeuronPair& pair, Index row, Index column, do
 
 template <int Rows>
 HWY_INLINE void add_dot_rows(const NeuronPair& pair, Index row, double* matrix) {
-  constexpr int columns = has_32_registers ? 5 : 2;
+  // Enough sums to keep the multipliers busy, and few enough to stay in registers.
+  constexpr int columns = Rows == 1 ? 8 : has_32_registers ? 5 : 3;
   Index column = 0;
   for (; column + columns <= pair.right_count; column += columns)
     add_dot_tile<Rows, columns>(pair, row, column, matrix);
