@@ -108,6 +108,18 @@ TEST_F(Runs, RanksAgreeAndSayEverythingOnce) {
   }
 }
 
+TEST_F(Runs, TheReadmesCommandEnclosesTheErrorAndEveryBoundHolds) {
+  const std::string page = read_text(source_path("README.md"), 1 << 20), prefix = "./dev run";
+  const std::size_t begin = page.find(prefix) + prefix.size();
+  ASSERT_THAT(run("wavecert" + page.substr(begin, page.find('\n', begin) - begin)), Exits(0, "The error is between"));
+  const auto found = results("cubic_2d");
+  EXPECT_LT(found["enclosure"]["upper"], 1e-3);
+  EXPECT_LT(found["enclosure"]["upper"], 1.02 * found["enclosure"]["lower"].get<double>());
+  EXPECT_LT(found["bounds"]["energy"]["ratio"], 10);
+  for (const char* bound : {"energy", "theorem_4_6", "theorem_4_8", "theorem_4_8_measured"})
+    EXPECT_EQ(found["bounds"][bound]["status"], "holds") << bound;
+}
+
 TEST_F(Runs, AStudyKeepsTheResultsThatItReplaces) {
   ASSERT_EQ(run("wavecert solve params/cases/sine_gordon_1d.prm -o out").status, 0);
   const std::string solved = text("out/results.json");

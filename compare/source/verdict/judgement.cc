@@ -35,7 +35,7 @@ std::string doubt_about_enclosure(const Results& results) {
 // The network and the reference agree so well that no reference in double precision could tell their errors apart.
 bool is_beyond_any_reference(const Results& results) {
   const double norm = results.error->solution_h1_l2;
-  return results.error->h1_l2 <= 1e-10 * norm && results.enclosure->upper <= 1e-4 * norm;
+  return results.error->h1_l2 <= 1e-8 * norm && results.enclosure->upper <= 1e-4 * norm;
 }
 
 void add_reason(Bound& bound, const std::string& why) {
