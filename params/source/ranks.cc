@@ -1,5 +1,6 @@
 #include <wavecert/params/ranks.h>
 
+#include <cstdlib>
 #include <utility>
 
 namespace wavecert {
@@ -20,6 +21,10 @@ RankScope::RankScope(Ranks scoped) : outer_(std::exchange(current_ranks(), std::
 
 RankScope::~RankScope() {
   current_ranks() = std::move(outer_);
+}
+
+bool is_launched_by_mpi() {
+  return std::getenv("OMPI_COMM_WORLD_SIZE") || std::getenv("PMI_SIZE") || std::getenv("PMIX_RANK");
 }
 
 } // namespace wavecert

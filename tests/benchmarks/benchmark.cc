@@ -51,7 +51,7 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 void time_solving(const Parameters& parameters) {
   std::optional<fem::MpiSession> mpi;
-  if (fem::MpiSession::is_launched())
+  if (is_launched_by_mpi())
     mpi.emplace();
   const auto start = std::chrono::steady_clock::now();
   const std::size_t unknowns = fem::solve(parameters.problem, parameters.reference)->summary().unknowns;

@@ -9,7 +9,7 @@ namespace {
 class Ranks : public ::testing::Test {
 protected:
   static void SetUpTestSuite() {
-    if (fem::MpiSession::is_launched())
+    if (is_launched_by_mpi())
       session_.emplace();
   }
   static void TearDownTestSuite() { session_.reset(); }

@@ -25,10 +25,6 @@ const Commands& commands() {
   return *static_cast<const Commands*>(symbol);
 }
 
-bool is_launched_by_mpi() {
-  return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
-}
-
 Outcome run_command(const Options& options) {
   if (options.command == "help" || options.command == "version")
     return {.summary = options.command == "help" ? help_text() : "wavecert " WAVECERT_VERSION "\n", .findings = {}};

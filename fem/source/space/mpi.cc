@@ -149,7 +149,7 @@ void ensure_mpi() {
     std::vector<const char*> added;
     for (const auto& [name, value] :
          {std::pair{"OMPI_MCA_ess_singleton_isolated", "1"}, {"OMPI_MCA_pml", "ob1"}, {"OMPI_MCA_btl", "self"}})
-      if (!MpiSession::is_launched() && !std::getenv(name) && setenv(name, value, 0) == 0)
+      if (!is_launched_by_mpi() && !std::getenv(name) && setenv(name, value, 0) == 0)
         added.push_back(name);
     auto started = start_mpi();
     for (const char* name : added)
@@ -164,10 +164,6 @@ struct MpiSession::State {
                    dealii::Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD),
                    [](std::span<double> values) { reduce(values, MPI_SUM); }}};
 };
-
-bool MpiSession::is_launched() {
-  return std::getenv("OMPI_COMM_WORLD_SIZE") || std::getenv("PMI_SIZE") || std::getenv("PMIX_RANK");
-}
 
 MpiSession::MpiSession() : state_(std::make_unique<State>()) {}
 MpiSession::~MpiSession() = default;

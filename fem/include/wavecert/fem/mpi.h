@@ -8,9 +8,6 @@ namespace wavecert::fem {
 /// made on its main thread. A program that runs alone needs none.
 class MpiSession {
 public:
-  /// Whether mpirun, mpiexec or srun started this process. It only reads the environment.
-  static bool is_launched();
-
   MpiSession();
   MpiSession(const MpiSession&) = delete;
   MpiSession& operator=(const MpiSession&) = delete;

@@ -28,4 +28,7 @@ private:
   Ranks outer_;
 };
 
+/// Whether mpirun, mpiexec or srun started this process. It only reads the environment.
+bool is_launched_by_mpi();
+
 } // namespace wavecert
