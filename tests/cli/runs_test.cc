@@ -133,7 +133,8 @@ TEST_F(Runs, AStudyKeepsTheResultsThatItReplaces) {
 TEST_F(Runs, AFailedWriteIsNamedAndEarlierResultsStay) {
   const std::string command = "wavecert solve params/cases/sine_gordon_1d.prm -o out";
   ASSERT_EQ(run(command).status, 0);
-  EXPECT_THAT(run("ulimit -f 20; " + command), Exits(3, "free space"));
+  for (const int blocks : {1, 10, 20})
+    EXPECT_THAT(run(fmt::format("ulimit -f {}; {} -q", blocks, command)), Exits(3, "free space"));
   EXPECT_THAT(run(command + " --reference out/reference.h5"), Exits(0, "estimated error"));
   EXPECT_EQ(results("out")["input_files"]["reference"], "out/reference.h5");
   EXPECT_THAT(run("wavecert template > /dev/full"), Exits(3, "free space"));

@@ -11,6 +11,20 @@ namespace {
 
 std::mutex hdf5_mutex;
 
+/// Once a write has failed, HDF5 1.10 crashes in its own shutdown, which it runs at exit and in MPI_Finalize. Started
+/// before MPI and told not to, it leaves that to us.
+struct Hdf5Library {
+  Hdf5Library() {
+    H5dont_atexit();
+    H5open();
+  }
+  ~Hdf5Library() {
+    if (!has_failed_to_write)
+      H5close();
+  }
+  bool has_failed_to_write = false;
+} hdf5_library;
+
 hid_t stored_type(bool is_integer) {
   return is_integer ? H5T_STD_I64LE : H5T_IEEE_F64LE;
 }
@@ -37,7 +51,7 @@ private:
   hid_t id_;
 };
 
-Hdf5File::Hdf5File(const std::filesystem::path& path, Mode mode) : lock_(hdf5_mutex) {
+Hdf5File::Hdf5File(const std::filesystem::path& path, Mode mode) : lock_(hdf5_mutex), mode_(mode) {
   H5Eset_auto(H5E_DEFAULT, nullptr, nullptr);
   const Handle access(*this, H5Pcreate(H5P_FILE_ACCESS));
   // From this version of the format on, the structure of the file has checksums too.
@@ -52,6 +66,7 @@ Hdf5File::Hdf5File(const std::filesystem::path& path, Mode mode) : lock_(hdf5_mu
 void Hdf5File::close() {
   if (file_ >= 0)
     check(H5Fclose(std::exchange(file_, -1)));
+  hdf5_library.has_failed_to_write |= mode_ == Mode::create && !good_;
 }
 
 void Hdf5File::write_attribute(const char* name, const Array& values, bool is_integer) {

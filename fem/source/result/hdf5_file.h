@@ -39,6 +39,7 @@ private:
 
   /// The library is not thread-safe.
   std::unique_lock<std::mutex> lock_;
+  Mode mode_;
   std::int64_t file_ = -1;
   bool good_ = true;
 };
