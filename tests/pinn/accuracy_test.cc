@@ -1,6 +1,7 @@
 // Default training against true values. To be quick, each run ends once it meets its target: the tests show that the
 // default path gets there before its own stopping rule ends it. Training itself never sees these values.
 #include "fixtures.h"
+#include "solved_by.h"
 
 #include <numbers>
 
@@ -30,16 +31,9 @@ Parameters on_unit_interval(std::vector<std::string> overrides) {
 Parameters manufactured(const std::string& solution, const std::vector<std::string>& overrides) {
   Parameters parameters = parameters_with(overrides);
   Problem& problem = parameters.problem;
-  const Formula u = Formula::parse(solution, {problem.dimension()}), velocity = u.derivative(Variable::t);
-  const Formula spread = problem.wave_speed * problem.wave_speed;
-  problem.source =
-      velocity.derivative(Variable::t) + problem.damping * velocity + problem.nonlinearity.substitute(Variable::u, u);
-  for (unsigned axis = 0; axis < problem.dimension(); ++axis)
-    problem.source = problem.source - (spread * u.derivative(space_variable(axis))).derivative(space_variable(axis));
-  problem.initial_displacement = u.substitute(Variable::t, 0.0);
-  problem.initial_velocity = velocity.substitute(Variable::t, 0.0);
-  problem.boundary_value = u;
-  problem.boundary_flux = -spread * u.derivative(Variable::x1);
+  const Formula u = Formula::parse(solution, {problem.dimension()});
+  problem = solved_by(problem, u);
+  problem.boundary_flux = -problem.boundary_flux; // here the Neumann side is face 0
   parameters.exact_solution = u;
   return parameters;
 }

@@ -8,16 +8,15 @@
 namespace wavecert::compare::norms {
 namespace {
 
-/// For each input, how fast the steepest neuron's argument changes with it, along a line that winds through the box.
+/// For each input, how fast the steepest neuron's argument changes with it, at points scattered over the box.
 Array steepest_neurons(const pinn::Perceptron& perceptron, const Array& lower, const Array& sides) {
   constexpr Index count = 256;
-  constexpr std::array<double, max_dimension + 1> primes = {2, 3, 5, 7, 11, 13};
   const Index inputs = sides.size();
+  const Table unit = scattered_points(count, inputs);
   Eigen::MatrixXd values(inputs, count);
   std::vector<Eigen::MatrixXd> slopes(inputs, Eigen::MatrixXd::Zero(inputs, count));
   for (Index i = 0; i < inputs; ++i) {
-    const Array turns = Array::LinSpaced(count, 1, count) * std::sqrt(primes.at(i));
-    values.row(i) = lower[i] + sides[i] * (turns - turns.floor());
+    values.row(i) = lower[i] + sides[i] * unit.col(i);
     slopes[i].row(i).setOnes();
   }
   Array steepest = Array::Zero(inputs);

@@ -50,14 +50,15 @@ public:
 
   // What is left on the boundary of a term that vanishes there is rounding.
   void add_boundary_data(const Formula& data) {
-    if (add_slopes(data, std::numbers::pi, 1e-12))
+    constexpr double rounding = 1e-12;
+    if (add_slopes(data, std::numbers::pi, rounding) && enclose(data, region_, 0.5).magnitude() > rounding)
       add_pieces(data);
   }
 
   double operator[](Variable variable) const { return shortest_[static_cast<unsigned>(variable)]; }
 
 private:
-  // For sin(kx), size ÷ slope is 1/k, so a factor π gives half the wavelength. False if there was nothing to add.
+  // For sin(kx), size ÷ slope is 1/k, so a factor π gives half the wavelength. False for a constant or a repeat.
   bool add_slopes(const Formula& formula, double factor, double negligible) {
     if (formula.constant() || !seen_.insert(formula.text()).second)
       return false;
@@ -67,7 +68,7 @@ private:
         if (const double slope = largest_size(formula.derivative(Variable(k)), region_);
             slope > 0 && std::isfinite(slope))
           shortest_[k] = std::min(shortest_[k], factor * size / slope);
-    return enclose(formula, region_, 0.5).magnitude() > negligible;
+    return true;
   }
 
   void add_pieces(const Formula& formula) {
